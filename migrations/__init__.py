@@ -1,0 +1,1 @@
+"""Alembic migrations, installed as askonce.migrations and applied at start."""

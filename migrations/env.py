@@ -1,0 +1,6 @@
+"""Runs in the transaction that Database.migrate has opened and locked."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"])
+context.run_migrations()

@@ -1,0 +1,1 @@
+"""One set of handlers, and the two transports that reach them."""

@@ -1,0 +1,120 @@
+"""Request messages to domain values. Whatever comes out is within the limits."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any
+
+from askonce import limits
+from askonce.errors import InvalidArgument, quoted
+from askonce.judge.threshold import ANY, Source, Threshold, language_pair
+from askonce.messages import question_from
+from askonce.question import Filter, Question, domain_key
+from askonce.store.writer import Request
+from askonce.text import language_of
+from askonce.usecases.calibrating import LabelledPair
+from askonce.usecases.matching import Search
+from askonce.v1 import judgement_pb2, question_pb2
+from askonce.v1 import question_service_pb2 as pb
+
+_EDITABLE = [field.name for field in fields(Question) if field.name != "id"]
+
+
+def bank(name: str) -> str:
+    return limits.check_required("bank", name)
+
+
+def banks(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(map(bank, limits.check_names("banks", names, limits.BANKS_SEARCHED))))
+
+
+def question(field: str, message: question_pb2.Question) -> Question:
+    return limits.check_question(field, question_from(message))
+
+
+def questions(field: str, messages: Any, most: int) -> list[Question]:
+    limits.check_count(field, messages, most)
+    return [question(f"{field}[{place}]", message) for place, message in enumerate(messages)]
+
+
+def updated_values(request: pb.UpdateQuestionRequest) -> dict[str, Any]:
+    given = question_from(request.question)
+    names = list(request.update_mask.paths) or [name for name in _EDITABLE if getattr(given, name)]
+    for name in names:
+        if name not in _EDITABLE:
+            raise InvalidArgument(
+                f"update_mask names {quoted(name)}; these can change: {', '.join(_EDITABLE)}"
+            )
+    return {name: getattr(given, name) for name in names}
+
+
+def search(request: pb.FindRedundantRequest, prefix: str = "") -> Search:
+    if not 0 <= request.limit <= limits.MATCHES:
+        raise InvalidArgument(f"{prefix}limit must be from 1 to {limits.MATCHES}")
+    others = banks(request.banks)
+    home = others if others and not request.bank else [bank(request.bank)]
+    excluded = limits.check_names(f"{prefix}exclude_ids", request.exclude_ids)
+    return Search(
+        question(f"{prefix}question", request.question),
+        list(dict.fromkeys(home + others)),
+        request.limit or limits.DEFAULT_MATCHES,
+        filter(request.filter),
+        frozenset((name, id) for name in home for id in excluded),
+        questions(f"{prefix}siblings", request.siblings, limits.SIBLINGS),
+    )
+
+
+def pair(
+    message: pb.CompareQuestionsRequest | judgement_pb2.LabelledPair, prefix: str = ""
+) -> tuple[Question, Question]:
+    return question(f"{prefix}first", message.first), question(f"{prefix}second", message.second)
+
+
+def labelled_pairs(request: pb.CalibrateRequest) -> list[LabelledPair]:
+    limits.check_count("pairs", request.pairs, limits.LABELLED_PAIRS)
+    return [
+        LabelledPair(*pair(message, f"pairs[{place}]."), message.redundant, message.group)
+        for place, message in enumerate(request.pairs)
+    ]
+
+
+def precision(request: pb.CalibrateRequest) -> float | None:
+    if not request.HasField("precision"):
+        return None
+    if not 0 < request.precision <= 1:
+        raise InvalidArgument(f"precision must be above 0 and at most 1, not {request.precision}")
+    return request.precision
+
+
+def filter(message: question_pb2.Filter) -> Filter:
+    tags = limits.check_names("filter.languages", message.languages, limits.LANGUAGES_FILTERED)
+    return Filter(
+        frozenset(map(domain_key, limits.check_names("filter.domains", message.domains))),
+        frozenset(language_of("", limits.check_language("filter.languages", tag)) for tag in tags),
+        frozenset(limits.check_names("filter.instruments", message.instruments)),
+        frozenset(limits.check_names("filter.answer_types", message.answer_types)),
+    )
+
+
+def threshold(message: judgement_pb2.Threshold) -> Threshold:
+    if not message.HasField("value"):
+        raise InvalidArgument("threshold.value is missing")
+    if not 0 <= message.value <= 1:
+        raise InvalidArgument(f"threshold.value must be from 0 to 1, not {message.value}")
+    return Threshold(message.value, *threshold_scope(message.domain, message.languages), Source.SET)
+
+
+def threshold_scope(domain: str, languages: str) -> tuple[str, str]:
+    if languages and not re.fullmatch("[A-Za-z]{2,3}-[A-Za-z]{2,3}", languages):
+        raise InvalidArgument(f"languages {quoted(languages)} is not a pair such as 'en-ko'")
+    pair = language_pair(*languages.lower().split("-")) if languages else ANY
+    return domain_key(limits.check_string("domain", domain)), pair
+
+
+def request_of(message: Any) -> Request | None:
+    """What makes a write idempotent, if the caller asked for that."""
+    if not limits.check_string("request_id", message.request_id):
+        return None
+    content = message.DESCRIPTOR.name.encode() + message.SerializeToString(deterministic=True)
+    return Request(message.request_id, hashlib.sha256(content).hexdigest())

@@ -1,0 +1,58 @@
+"""Puts the parts together."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from askonce.encoder.encoder import Encoder
+from askonce.encoder.model import Model, open_model
+from askonce.encoder.source import locate
+from askonce.index.follower import Follower
+from askonce.judge.defaults import Defaults
+from askonce.metrics import Metrics
+from askonce.settings import Settings
+from askonce.store.database import Database
+from askonce.store.store import Store
+from askonce.usecases.calibrating import Calibrator
+from askonce.usecases.matching import Matcher
+from askonce.usecases.questions import Questions
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    model: Model
+    store: Store
+    follower: Follower
+    matcher: Matcher
+    questions: Questions
+    calibrator: Calibrator
+
+
+def load_model(settings: Settings) -> Model:
+    source = locate(settings.model, settings.labse_dir)
+    return open_model(source, settings.cache_dir, settings.threads)
+
+
+@contextmanager
+def open_app(
+    settings: Settings,
+    metrics: Metrics,
+    only_banks: Collection[str] | None = None,
+    model: Model | None = None,
+) -> Iterator[App]:
+    """Migrate the database and catch up with it.
+
+    A short-lived command names the banks that it will search, and is spared indexing the rest.
+    """
+    with closing(Database(settings.database_url)) as database:
+        database.migrate()
+        model = model or load_model(settings)
+        defaults = Defaults.read(model.source.own_folder, model.manifest.fingerprint)
+        store = Store(database, model.manifest.fingerprint)
+        with closing(Encoder(model, metrics)) as encoder:
+            follower = Follower(store, encoder, metrics, defaults.calibration, only_banks)
+            follower.embed_missing()
+            follower.caught_up()
+            matcher = Matcher(encoder, follower, defaults.infer_domain, metrics)
+            calibrator = Calibrator(store, matcher, defaults.calibration)
+            yield App(model, store, follower, matcher, Questions(store, matcher), calibrator)

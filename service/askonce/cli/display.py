@@ -1,0 +1,49 @@
+"""Answers, for a terminal."""
+
+import json
+import re
+
+import click
+from google.protobuf import json_format
+from google.protobuf.message import Message
+
+from askonce.text import reading
+from askonce.v1 import question_service_pb2 as pb
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """A stored text must not be able to steer the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def json_line(message: Message) -> str:
+    content = json_format.MessageToDict(
+        message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+    )
+    return json.dumps(content, ensure_ascii=False)
+
+
+def show_matches(found: pb.FindRedundantResponse) -> None:
+    redundant = sum(match.redundant for match in found.matches)
+    if redundant:
+        count = f"{'more than ' if found.more_redundant else ''}{redundant}"
+        plural = "es" if redundant > 1 or found.more_redundant else ""
+        click.echo(f"Asked before: {count} redundant match{plural}.")
+    else:
+        click.echo("Nothing redundant." + (" The nearest:" if found.matches else ""))
+    for match in found.matches:
+        question = match.question
+        label = click.style("redundant", bold=True) if match.redundant else " " * 9
+        chance = f"{match.probability:4.0%}  " if match.HasField("probability") else ""
+        text = printable(
+            f"{reading(question.text, question.stem)}  [{question.bank}/{question.id}]"
+        )
+        click.echo(f"  {label}  {match.similarity:.3f}  {chance}{text}")
+    if found.reading.text_cut:
+        click.echo("The draft is longer than the model reads; its start and end were used.")
+    if not found.model.HasField("calibration_version"):
+        click.echo(
+            f"The model {found.model.name} has no calibration, so there are no probabilities."
+        )

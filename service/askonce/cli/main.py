@@ -1,0 +1,30 @@
+"""The `askonce` command."""
+
+import logging
+from typing import Any
+
+import click
+
+from askonce.cli.check import check
+from askonce.cli.importing import import_files
+from askonce.cli.score import score
+from askonce.cli.serve import serve
+from askonce.errors import AskOnceError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except (AskOnceError, OSError, UnicodeError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, commands=[serve, check, import_files, score])
+@click.version_option(package_name="askonce")
+def main() -> None:
+    """Find out whether a survey question has been asked before."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("askonce").setLevel(logging.INFO)

@@ -1,0 +1,94 @@
+"""Options that commands share. Each is also an ASKONCE_* variable."""
+
+import functools
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from askonce.settings import DEFAULT_MODEL, Settings
+
+if TYPE_CHECKING:
+    from askonce.client import Methods
+
+Command = Callable[..., None]
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+encoding_option = click.option(
+    "--encoding", help="Needed only if it is not UTF-8, UTF-16, CP949 or Windows-1252."
+)
+
+
+def setting(flag: str, **attributes: Any) -> Callable[[Command], Command]:
+    variable = f"ASKONCE_{flag.removeprefix('--').replace('-', '_').upper()}"
+    return click.option(flag, envvar=variable, show_envvar=True, **attributes)
+
+
+def with_settings(command: Command) -> Command:
+    """Gives the command `settings`."""
+
+    @setting(
+        "--database-url",
+        metavar="URL",
+        help="postgresql://... or sqlite:///...  [default: SQLite in your data folder]",
+    )
+    @setting(
+        "--model",
+        help=f"'labse', a folder or a Hugging Face name.  [default: {DEFAULT_MODEL}]",
+    )
+    @setting(
+        "--labse-dir",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="A local copy of LaBSE, for sites without a network.",
+    )
+    @setting(
+        "--cache-dir",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="Where built encoders are kept.  [default: your cache folder]",
+    )
+    @setting(
+        "--threads",
+        type=click.IntRange(1, 256),
+        help="Cores for the encoder. More answer sooner, and leave less to the rest of the "
+        "machine.  [default: the usable cores, at most 4]",
+    )
+    @functools.wraps(command)
+    def wrapper(**options: Any) -> None:
+        given = {field.name: options.pop(field.name) for field in fields(Settings)}
+        command(settings=Settings(**{k: v for k, v in given.items() if v is not None}), **options)
+
+    return wrapper
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    """A server, or else the database itself."""
+
+    address: str | None
+    settings: Settings
+
+    def connect(self, searched: Collection[str] | None = ()) -> AbstractContextManager["Methods"]:
+        """`searched` are the banks that the command will search; None is all of them."""
+        if self.address:
+            from askonce.client import Client
+
+            return Client(self.address)
+        from askonce.api.local import open_local
+
+        return open_local(self.settings, searched)
+
+
+def with_service(command: Command) -> Command:
+    """Gives the command `service`."""
+
+    @setting("--server", metavar="HOST:PORT", help="Ask this gRPC server instead of the database.")
+    @with_settings
+    @functools.wraps(command)
+    def wrapper(server: str | None, settings: Settings, **options: Any) -> None:
+        command(service=Service(server, settings), **options)
+
+    return wrapper

@@ -1,0 +1,85 @@
+"""Texts to vectors, through a cache of recent texts and the queue."""
+
+import hashlib
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+
+from askonce.encoder.model import Model
+from askonce.encoder.queue import Lane, Queue
+from askonce.encoder.tokenise import Tokens
+from askonce.metrics import Metrics
+from askonce.vectors import Floats
+
+_CACHED_TEXTS = 8_192
+# A live check waits for at most one batch of bulk work, and larger batches are barely faster.
+_BATCH_TOKENS = 128
+
+
+class Embedding(NamedTuple):
+    vectors: Floats
+    cut: bool
+
+
+class Encoder:
+    def __init__(self, model: Model, metrics: Metrics) -> None:
+        self.model = model
+        self._queue = Queue(model.backend, metrics)
+        # Keyed by digest, so that no draft's text outlives its call.
+        self._recent: LRUCache[bytes, Embedding] = LRUCache(_CACHED_TEXTS)
+        self._recent_lock = threading.Lock()
+        self._hits = metrics.cache_lookups.labels("hit")
+        self._misses = metrics.cache_lookups.labels("miss")
+        manifest = model.manifest
+        metrics.model.info(
+            {
+                "name": model.source.name,
+                "fingerprint": manifest.fingerprint,
+                "runtime": manifest.runtime,
+            }
+        )
+
+    def encode(self, groups: Sequence[Sequence[str]], lane: Lane) -> list[Embedding]:
+        """An embedding for each group of texts, such as the wordings of each question."""
+        known = self._encode([text for group in groups for text in group], lane)
+        return [
+            Embedding(
+                np.concatenate([known[text].vectors for text in group]),
+                any(known[text].cut for text in group),
+            )
+            for group in groups
+        ]
+
+    def close(self) -> None:
+        self._queue.close()
+
+    def _encode(self, texts: Sequence[str], lane: Lane) -> dict[str, Embedding]:
+        keys = {text: hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts}
+        with self._recent_lock:
+            known = {text: hit for text, key in keys.items() if (hit := self._recent.get(key))}
+        tokens = {text: self.model.tokenise(text) for text in keys if text not in known}
+        self._hits.inc(len(known))
+        self._misses.inc(len(tokens))
+
+        batches = list(_batches(tokens))
+        ids = [np.array([tokens[text].ids for text in batch]) for batch in batches]
+        for batch, vectors in zip(batches, self._queue.submit(ids, lane), strict=True):
+            for text, vector in zip(batch, vectors.result(), strict=True):
+                known[text] = Embedding(vector[None], tokens[text].cut)
+        with self._recent_lock:
+            self._recent.update({keys[text]: known[text] for text in tokens})
+        return known
+
+
+def _batches(tokens: Mapping[str, Tokens]) -> Iterator[list[str]]:
+    """Texts of one length share a batch: no padding is computed, or can alter a vector."""
+    by_length = defaultdict(list)
+    for text, (ids, _) in tokens.items():
+        by_length[len(ids)].append(text)
+    for length, texts in by_length.items():
+        size = max(1, _BATCH_TOKENS // length)
+        yield from (texts[start : start + size] for start in range(0, len(texts), size))

@@ -1,0 +1,87 @@
+"""A model that is ready to run: built once, then opened from the cache."""
+
+import json
+import logging
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from askonce.encoder.isolation import isolated_process
+from askonce.encoder.runtime import OnnxBackend
+from askonce.encoder.source import Source
+from askonce.encoder.tokenise import TOKENIZER_FILE, Tokeniser
+from askonce.vectors import Floats
+
+logger = logging.getLogger(__name__)
+
+# Raise this when the built files change, so that caches are rebuilt.
+_RECIPE = 1
+_MANIFEST_FILE = "manifest.json"
+
+
+class Backend(Protocol):
+    def run(self, ids: NDArray[np.int64]) -> Floats:
+        """Unit vectors for texts of one length, [texts, tokens]."""
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    fingerprint: str
+    runtime: Literal["onnx-int8", "onnx-fp32", "torch"]
+    dimensions: int
+    max_tokens: int
+    prompt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    source: Source
+    manifest: Manifest
+    tokenise: Tokeniser
+    backend: Backend
+
+
+def open_model(source: Source, cache: Path, threads: int | None = None) -> Model:
+    folder = ensure_built(source, cache)
+    manifest = Manifest(**json.loads((folder / _MANIFEST_FILE).read_bytes()))
+    backend: Backend
+    if manifest.runtime == "torch":
+        from askonce.encoder.torch_backend import TorchBackend
+
+        backend = TorchBackend(source.fetch())
+    else:
+        backend = OnnxBackend(folder, threads)
+    tokenise = Tokeniser(folder / TOKENIZER_FILE, manifest.max_tokens, manifest.prompt)
+    return Model(source, manifest, tokenise, backend)
+
+
+def ensure_built(source: Source, cache: Path) -> Path:
+    """The folder appears whole or not at all, however many processes start or die meanwhile."""
+    folder = cache / "encoders" / f"{source.cache_key()}-{_RECIPE}"
+    if folder.exists():
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            logger.info("Fetching the model %s", source.name)
+            weights = source.fetch()
+            logger.info("Building its encoder, once, in %s", folder)
+            partial = folder.with_suffix(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            with isolated_process() as process:
+                manifest = process.submit(_build, source, weights, partial).result()
+            (partial / _MANIFEST_FILE).write_text(json.dumps(asdict(manifest)))
+            partial.rename(folder)
+    return folder
+
+
+def _build(source: Source, weights: Path, target: Path) -> Manifest:
+    from askonce.encoder.build import build
+
+    return build(source, weights, target)

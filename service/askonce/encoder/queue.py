@@ -1,0 +1,96 @@
+"""A bounded queue in front of the model. Live checks go ahead of bulk work."""
+
+import enum
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askonce import caller
+from askonce.encoder.model import Backend
+from askonce.errors import ResourceExhausted, Unavailable
+from askonce.metrics import Metrics
+from askonce.vectors import Floats
+
+
+class Lane(enum.StrEnum):
+    """In order of priority."""
+
+    LIVE = "live"
+    BULK = "bulk"
+
+
+# In texts. Each lane holds the largest call that uses it.
+CAPACITY = {Lane.LIVE: 2_048, Lane.BULK: 32_768}
+
+
+@dataclass(slots=True)
+class _Batch:
+    ids: NDArray[np.int64]
+    caller_gone: threading.Event | None = field(default_factory=caller.gone.get)
+    queued_at: float = field(default_factory=time.perf_counter)
+    vectors: Future[Floats] = field(default_factory=Future)
+
+
+class Queue:
+    def __init__(self, backend: Backend, metrics: Metrics) -> None:
+        self._backend = backend
+        self._lanes: dict[Lane, deque[_Batch]] = {lane: deque() for lane in Lane}
+        self._depth = dict.fromkeys(Lane, 0)
+        self._changed = threading.Condition()
+        self._closed = False
+        self._waiting = metrics.stage_seconds.labels("queue")
+        self._running = metrics.stage_seconds.labels("encode")
+        for lane in Lane:
+            metrics.queue_depth.labels(lane).set_function(partial(self._depth.__getitem__, lane))
+        self._worker = threading.Thread(target=self._work, name="encoder", daemon=True)
+        self._worker.start()
+
+    def submit(self, batches: Sequence[NDArray[np.int64]], lane: Lane) -> list[Future[Floats]]:
+        """Queue all the batches or, if there is no room, refuse at once."""
+        entries = [_Batch(ids) for ids in batches]
+        texts = sum(map(len, batches))
+        with self._changed:
+            if self._closed:
+                raise Unavailable("the server is shutting down")
+            if self._depth[lane] + texts > CAPACITY[lane]:
+                raise ResourceExhausted("the encoder's queue is full; try again", "QUEUE_FULL")
+            self._depth[lane] += texts
+            self._lanes[lane].extend(entries)
+            self._changed.notify()
+        return [entry.vectors for entry in entries]
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        self._worker.join()
+
+    def _work(self) -> None:
+        while batch := self._take():
+            self._waiting.observe(time.perf_counter() - batch.queued_at)
+            try:
+                if self._closed:
+                    raise Unavailable("the server is shutting down")
+                caller.require_waiting(batch.caller_gone)
+                with self._running.time():
+                    vectors = self._backend.run(batch.ids)
+            except Exception as error:
+                batch.vectors.set_exception(error)
+            else:
+                batch.vectors.set_result(vectors)
+
+    def _take(self) -> _Batch | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or any(self._lanes.values()))
+            for lane, waiting in self._lanes.items():
+                if waiting:
+                    self._depth[lane] -= len(waiting[0].ids)
+                    return waiting.popleft()
+        return None

@@ -1,0 +1,57 @@
+"""Runs a built graph on ONNX Runtime."""
+
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from askonce.vectors import Floats
+
+GRAPH_FILE = "graph.onnx"
+WORDS_FILE = "words.npy"
+POSITIONS_FILE = "positions.npy"
+
+# One short text does not keep more threads than this busy.
+_MOST_THREADS = 4
+_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
+
+class WordTable:
+    def __init__(self, folder: Path) -> None:
+        # Mapped, so that only the words in use take memory.
+        self._words = np.asarray(np.load(folder / WORDS_FILE, mmap_mode="r"))
+        self._positions = np.load(folder / POSITIONS_FILE)
+
+    def embed(self, ids: NDArray[np.int64]) -> Floats:
+        embedded: Floats = self._words[ids] + self._positions[: ids.shape[1]]
+        return embedded
+
+
+class OnnxBackend:
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        self._table = WordTable(folder)
+        self._session = open_session(folder / GRAPH_FILE, threads)
+        self._input = self._session.get_inputs()[0].name
+
+    def run(self, ids: NDArray[np.int64]) -> Floats:
+        vectors: Floats = self._session.run(None, {self._input: self._table.embed(ids)})[0]
+        return vectors
+
+
+def open_session(graph: bytes | Path, threads: int | None = None) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads or min(usable_cpus(), _MOST_THREADS)
+    # Spin between the steps of one run, but leave the cores alone between runs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def usable_cpus() -> int:
+    """ONNX Runtime would count the host's cores, whatever the container may use."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    quota, period = _CPU_QUOTA.read_text().split() if _CPU_QUOTA.exists() else ("max", "")
+    return cpus if quota == "max" else min(cpus, math.ceil(int(quota) / int(period)))

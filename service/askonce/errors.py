@@ -1,0 +1,69 @@
+"""Errors that a caller may see. Both transports carry them, and the client raises them again."""
+
+from typing import ClassVar
+
+_QUOTED_LENGTH = 80
+
+
+class AskOnceError(Exception):
+    """`code` names the gRPC status; `reason` is a stable identifier for programs."""
+
+    code: ClassVar[str] = "INTERNAL"
+    http_status: ClassVar[int] = 500
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason or self.code
+
+
+class InvalidArgument(AskOnceError):
+    code, http_status = "INVALID_ARGUMENT", 400
+
+
+class FailedPrecondition(AskOnceError):
+    code, http_status = "FAILED_PRECONDITION", 400
+
+
+class PermissionDenied(AskOnceError):
+    code, http_status = "PERMISSION_DENIED", 403
+
+
+class NotFound(AskOnceError):
+    code, http_status = "NOT_FOUND", 404
+
+
+class AlreadyExists(AskOnceError):
+    code, http_status = "ALREADY_EXISTS", 409
+
+
+class Aborted(AskOnceError):
+    code, http_status = "ABORTED", 409
+
+
+class ResourceExhausted(AskOnceError):
+    code, http_status = "RESOURCE_EXHAUSTED", 429
+
+
+class Unimplemented(AskOnceError):
+    code, http_status = "UNIMPLEMENTED", 501
+
+
+class Unavailable(AskOnceError):
+    code, http_status = "UNAVAILABLE", 503
+
+
+class DeadlineExceeded(AskOnceError):
+    code, http_status = "DEADLINE_EXCEEDED", 504
+
+
+def error_for(code: str) -> type[AskOnceError]:
+    return next((kind for kind in AskOnceError.__subclasses__() if kind.code == code), AskOnceError)
+
+
+def quoted(value: str) -> str:
+    """A caller's value for a message: escaped, and short, as gRPC limits the size of a status."""
+    return repr(value if len(value) <= _QUOTED_LENGTH else value[:_QUOTED_LENGTH] + "…")
+
+
+def bank_not_found(bank: str) -> NotFound:
+    return NotFound(f"there is no bank named {quoted(bank)}", "BANK_NOT_FOUND")

@@ -1,0 +1,116 @@
+"""Text files and tables, as people really save them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+import chardet
+
+from askonce.errors import InvalidArgument
+from askonce.text import normalise
+
+FILE_BYTES = 512 * 1024 * 1024
+
+# Left to choose among all that it knows, the detector misreads short files.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252")
+_DELIMITERS = ",\t;|"
+_ROWS_ABOVE_HEADER = 20
+_FORMULA = re.compile(r"\s*[=+@-](?![\d.]*$)")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[Row]
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    with path.open("rb") as file:
+        data = file.read(FILE_BYTES + 1)
+    if len(data) > FILE_BYTES:
+        raise InvalidArgument(f"{path} is over {FILE_BYTES >> 20} MB; split it")
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    try:
+        return data.decode(encoding or guess["encoding"] or "utf-8").removeprefix("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise InvalidArgument(f"{path} cannot be read as text ({error}); see --encoding") from None
+
+
+def column_key(name: str) -> str:
+    """One spelling for "Question text", "question_text" and "questionText"."""
+    return "".join(filter(str.isalnum, normalise(name).casefold()))
+
+
+def read_table(
+    path: Path, is_header: Callable[[set[str]], bool], wanted: str, encoding: str | None = None
+) -> Table:
+    """The header is the first widest row whose column keys satisfy `is_header`.
+
+    Rows above it and empty rows are left out; the others get one cell for each column.
+    """
+    text = read_text(path, encoding)
+    tops = {
+        delimiter: list(islice(_rows(path, text, delimiter, strict=False), _ROWS_ABOVE_HEADER))
+        for delimiter in _DELIMITERS
+    }
+    rows = [(delimiter, row) for delimiter, top in tops.items() for row in top]
+    headers = [each for each in rows if is_header(set(map(column_key, each[1].cells)))]
+    if not headers:
+        first = max((top[0].cells for top in tops.values() if top), key=len, default=[])
+        seen = ", ".join(repr(cell[:40]) for cell in first[:30])
+        raise InvalidArgument(f"{path} has no {wanted}. Its first row is: {seen or 'empty'}")
+    delimiter, header = max(headers, key=lambda each: sum(map(bool, each[1].cells)))
+    try:
+        body = list(_rows(path, text, delimiter, after=header.line))
+    except InvalidArgument:
+        if delimiter != "\t":
+            raise
+        # Programs write tab-separated text without quoting it, so a quote is then only a quote.
+        body = list(_rows(path, text, delimiter, after=header.line, quoted=False))
+    names = [name.strip() for name in header.cells]
+    return Table(names, [_fitted(path, row, len(names), delimiter) for row in body])
+
+
+def write_tsv(file: TextIO, rows: Iterable[Sequence[str]]) -> None:
+    """A cell that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
+        [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
+
+
+def _rows(
+    path: Path, text: str, delimiter: str, after: int = 0, strict: bool = True, quoted: bool = True
+) -> Iterator[Row]:
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if line > after and any(map(str.strip, cells)):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise InvalidArgument(f"{path}, line {line}: {error}; check its quotes") from None
+
+
+def _fitted(path: Path, row: Row, width: int, delimiter: str) -> Row:
+    if any(map(str.strip, row.cells[width:])):
+        raise InvalidArgument(
+            f"{path}, line {row.line}: more cells than the header has ({width}); "
+            f"a text that holds {delimiter!r} needs quotes"
+        )
+    return Row(row.line, (row.cells + [""] * width)[:width])

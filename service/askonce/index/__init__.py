@@ -1,0 +1,1 @@
+"""FAISS, as a cache of the store that can always be rebuilt."""

@@ -1,0 +1,158 @@
+"""Keeps the indexes and the judge in step with the store. Nothing else alters them."""
+
+import logging
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+
+from cachetools import LRUCache
+
+from askonce.encoder.encoder import Encoder
+from askonce.encoder.queue import Lane
+from askonce.errors import AskOnceError
+from askonce.index.bank import BankIndex, Entry
+from askonce.judge.calibration import Calibration, CalibrationVersion
+from askonce.judge.judge import Judge
+from askonce.metrics import Metrics
+from askonce.question import StoredQuestion
+from askonce.store.reader import Changes, Embedded, Head, Reader
+from askonce.store.store import Store
+from askonce.vectors import Floats
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 1.0
+_EMBEDDED_AT_ONCE = 256
+_CACHED_QUESTIONS = 8_192
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The store as of `head`, or later."""
+
+    head: Head
+    judge: Judge
+    bank_keys: dict[str, int] = field(default_factory=dict)
+    indexes: dict[int, BankIndex] = field(default_factory=dict)
+    # By revision, which a restored backup reuses: a rebuild starts this afresh too.
+    questions: LRUCache[int, StoredQuestion] = field(
+        default_factory=lambda: LRUCache(_CACHED_QUESTIONS)
+    )
+
+
+class Follower:
+    def __init__(
+        self,
+        store: Store,
+        encoder: Encoder,
+        metrics: Metrics,
+        default_calibration: Calibration | None,
+        only_banks: Collection[str] | None = None,
+    ) -> None:
+        self._store = store
+        self._encoder = encoder
+        self._metrics = metrics
+        self._default = default_calibration and CalibrationVersion(default_calibration)
+        self._only_banks = only_banks
+        self._view: View | None = None
+        self._advancing = threading.Lock()
+        self._caching = threading.Lock()
+        self._met_unembedded = False
+
+    def caught_up(self) -> View:
+        """A view with every write that was acknowledged before this call."""
+        with self._store.read() as reader:
+            head = reader.head()
+        view = self._view
+        if view and view.head == head:
+            return view
+        self._metrics.index_lag.set(abs(head.revision - (view.head.revision if view else 0)))
+        with self._advancing, self._store.snapshot() as reader:
+            view = self._view = self._advance(self._view, reader)
+        self._metrics.index_lag.set(0)
+        self._metrics.index_questions.set(sum(map(len, view.indexes.values())))
+        return view
+
+    def questions(self, view: View, revisions: Iterable[int]) -> dict[int, StoredQuestion]:
+        """A revision is left out if it was replaced or deleted before it could be read."""
+        with self._caching:
+            cached = {revision: view.questions.get(revision) for revision in revisions}
+        found = {revision: question for revision, question in cached.items() if question}
+        if missing := cached.keys() - found.keys():
+            with self._store.read() as reader:
+                found |= reader.by_revision(missing)
+            with self._caching:
+                view.questions.update(found)
+        return found
+
+    def embed_missing(self) -> None:
+        """Store this model's vectors for what another model wrote. Each step is kept."""
+        with self._store.read() as reader:
+            missing = reader.unembedded(self._only_banks)
+        for start in range(0, len(missing), _EMBEDDED_AT_ONCE):
+            logger.info("Embedding questions for this model: %d to go", len(missing) - start)
+            with self._store.read() as reader:
+                vectors = self._embed(reader, missing[start : start + _EMBEDDED_AT_ONCE])
+            with self._store.writing() as writer:
+                writer.add_embeddings(vectors)
+
+    def poll(self, until: threading.Event) -> None:
+        """Catch up in the background, so that a search seldom has to."""
+        while not until.wait(_POLL_SECONDS):
+            try:
+                self.caught_up()
+                if self._met_unembedded:
+                    self._met_unembedded = False
+                    self.embed_missing()
+            except AskOnceError as error:
+                logger.warning("Cannot follow the database: %s", error)
+
+    def _advance(self, view: View | None, reader: Reader) -> View:
+        head = reader.head()
+        if view and view.head == head:
+            return view
+        changes = reader.changes_since(view.head) if view else None
+        if view is None or changes is None:
+            if view:
+                logger.warning("The database does not continue from this index; rebuilding it")
+            view, changes = View(Head(0, ""), Judge([], None)), Changes([], reconfigured=True)
+        if changes.reconfigured:
+            view = self._reconfigured(view, reader)
+
+        # Additions go first: a search that runs meanwhile must not miss an updated question.
+        for page in reader.embedded_since(view.head.revision, self._only_banks):
+            self._add(view, page, reader)
+        for bank_key, revision in changes.removed:
+            if bank_key in view.indexes:
+                view.indexes[bank_key].apply([], [revision])
+        return replace(view, head=head)
+
+    def _reconfigured(self, view: View, reader: Reader) -> View:
+        keys = reader.bank_keys()
+        dimensions = self._encoder.model.manifest.dimensions
+        indexes = {key: view.indexes.get(key) or BankIndex(dimensions) for key in keys.values()}
+        judge = Judge(reader.thresholds(), reader.active_calibration() or self._default)
+        return replace(view, judge=judge, bank_keys=keys, indexes=indexes)
+
+    def _add(self, view: View, page: list[Embedded], reader: Reader) -> None:
+        # These are stored later, by `poll`: the caller may be holding the write lock.
+        made = self._embed(reader, [row.revision for row in page if row.vectors is None])
+        self._met_unembedded |= bool(made)
+        by_bank = defaultdict(list)
+        for bank_key, revision, id, facets, stored in page:
+            vectors = made[revision] if stored is None else stored
+            by_bank[bank_key].append(Entry(revision, id, facets, vectors))
+        for bank_key, entries in by_bank.items():
+            view.indexes[bank_key].apply(entries)
+
+    def _embed(self, reader: Reader, revisions: list[int]) -> dict[int, Floats]:
+        vectors: dict[int, Floats] = {}
+        for start in range(0, len(revisions), _EMBEDDED_AT_ONCE):
+            found = reader.by_revision(revisions[start : start + _EMBEDDED_AT_ONCE])
+            readings = [stored.question.readings() for stored in found.values()]
+            for revision, made in zip(
+                found, self._encoder.encode(readings, Lane.BULK), strict=True
+            ):
+                vectors[revision] = made.vectors
+        return vectors

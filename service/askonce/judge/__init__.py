@@ -1,0 +1,1 @@
+"""From similarity to probability and verdict."""

@@ -1,0 +1,54 @@
+"""Prometheus metrics. No label ever holds a caller's text."""
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    Info,
+    ProcessCollector,
+)
+
+_MILLISECONDS = (0.25, 0.5, 1, 2, 3, 5, 7.5, 10, 15, 20, 30, 50, 75, 100, 250, 1000, 5000, 30000)
+_BUCKETS = [bound / 1000 for bound in _MILLISECONDS]
+
+
+class Metrics:
+    def __init__(self) -> None:
+        registry = self.registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.calls = Counter(
+            "askonce_calls", "Finished calls.", ["transport", "method", "code"], registry=registry
+        )
+        self.call_seconds = Histogram(
+            "askonce_call_seconds",
+            "Time to answer a call.",
+            ["method"],
+            buckets=_BUCKETS,
+            registry=registry,
+        )
+        self.stage_seconds = Histogram(
+            "askonce_stage_seconds",
+            "Time in one stage of a call.",
+            ["stage"],
+            buckets=_BUCKETS,
+            registry=registry,
+        )
+        self.queue_depth = Gauge(
+            "askonce_encoder_queue_depth", "Texts waiting.", ["lane"], registry=registry
+        )
+        self.cache_lookups = Counter(
+            "askonce_encoder_cache_lookups",
+            "Texts looked up among recent ones.",
+            ["result"],
+            registry=registry,
+        )
+        self.index_questions = Gauge(
+            "askonce_index_questions", "Questions in the index.", registry=registry
+        )
+        self.index_lag = Gauge(
+            "askonce_index_lag_revisions",
+            "Revisions seen in the database and not yet in the index.",
+            registry=registry,
+        )
+        self.model = Info("askonce_model", "The model in use.", registry=registry)

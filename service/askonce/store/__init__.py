@@ -1,0 +1,1 @@
+"""The only truth: text, vectors, thresholds and calibrations, in PostgreSQL or SQLite."""

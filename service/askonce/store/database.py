@@ -1,0 +1,113 @@
+"""Connections, transactions and migrations: all that differs between the two databases."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+
+from askonce.errors import FailedPrecondition, InvalidArgument, Unavailable
+
+_WAIT_SECONDS = 30
+_CONNECT_SECONDS = 3
+_MIGRATION_LOCK = int.from_bytes(b"askonce")
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self._engine = _engine(_parse(url))
+        self._sqlite = self._engine.dialect.name == "sqlite"
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        """Outside a transaction, so that a single read is a single round trip."""
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise Unavailable(
+                f"the database is unavailable: {cause}", "DATABASE_UNAVAILABLE"
+            ) from None
+
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        return self._begin("BEGIN" if self._sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+
+    def transaction(self) -> AbstractContextManager[Connection]:
+        return self._begin(
+            "BEGIN IMMEDIATE" if self._sqlite else "BEGIN ISOLATION LEVEL READ COMMITTED"
+        )
+
+    def migrate(self) -> None:
+        config = Config()
+        config.set_main_option(
+            "script_location", str(files("askonce.migrations")).replace("%", "%%")
+        )
+        with self.transaction() as connection:
+            if not self._sqlite:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            config.attributes["connection"] = connection
+            try:
+                command.upgrade(config, "head")
+            except CommandError as error:
+                raise FailedPrecondition(
+                    f"the database was written by a newer askonce, or another program: {error}",
+                    "UNKNOWN_SCHEMA",
+                ) from None
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _begin(self, statement: str) -> Iterator[Connection]:
+        with self.connect() as connection, connection.begin():
+            connection.exec_driver_sql(statement)
+            yield connection
+
+
+def _parse(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (exc.ArgumentError, ValueError):
+        url = URL.create("unreadable")
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    # The URL itself may hold a password.
+    raise InvalidArgument(
+        "the database URL must be postgresql://user:password@host/name or sqlite:///path/to/file"
+    )
+
+
+def _engine(url: URL) -> Engine:
+    options: dict[str, Any] = {
+        "isolation_level": "AUTOCOMMIT",
+        "hide_parameters": True,
+        "pool_size": 8,
+        "max_overflow": 8,
+        "pool_timeout": _WAIT_SECONDS,
+    }
+    if url.get_backend_name() == "postgresql":
+        # Prepared statements do not survive PgBouncer in transaction mode.
+        arguments = {"connect_timeout": _CONNECT_SECONDS, "prepare_threshold": None}
+        return create_engine(url, connect_args=arguments | {"client_encoding": "utf8"}, **options)
+
+    path = Path(str(url.database))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS}, **options)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        connection.execute("PRAGMA foreign_keys = ON")
+        # SQLite does not wait its turn for this one, if two processes meet on a new file.
+        with FileLock(f"{path}.lock"):
+            connection.execute("PRAGMA journal_mode = WAL")
+
+    return engine

@@ -1,0 +1,183 @@
+"""Every query, on one connection. Vectors and thresholds are those of one model."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, and_, bindparam, func, or_, select
+
+from askonce.errors import NotFound, bank_not_found, quoted
+from askonce.judge.calibration import Calibration, CalibrationVersion
+from askonce.judge.threshold import Source, Threshold
+from askonce.question import Bank, Facets, Filter, StoredQuestion
+from askonce.store.rows import STORED_QUESTIONS, stored_question, vectors_from
+from askonce.store.tables import (
+    banks,
+    calibrations,
+    changes,
+    embeddings,
+    head,
+    questions,
+    thresholds,
+)
+from askonce.vectors import Floats
+
+_PAGE = 2_000
+# These two run in every live check, so they are built once.
+_HEAD = select(head)
+_BY_REVISION = STORED_QUESTIONS.where(questions.c.revision.in_(bindparam("revisions")))
+
+
+class Head(NamedTuple):
+    revision: int
+    token: str
+
+
+class Changes(NamedTuple):
+    """What happened since some head, apart from new question rows."""
+
+    removed: list[tuple[int, int]]  # A bank's key, and a question's revision.
+    reconfigured: bool  # Banks, thresholds or calibrations changed.
+
+
+class Embedded(NamedTuple):
+    """What the index needs of a question. Another model's writes have no vectors yet."""
+
+    bank_key: int
+    revision: int
+    id: str
+    facets: Facets
+    vectors: Floats | None
+
+
+class Reader:
+    def __init__(self, connection: Connection, model: str) -> None:
+        self._execute = connection.execute
+        self._model = model
+
+    def head(self) -> Head:
+        return Head(*self._execute(_HEAD).one())
+
+    def changes_since(self, known: Head) -> Changes | None:
+        """None if the log does not continue from there: it was pruned, or a backup restored."""
+        later = select(changes.c.previous_token, changes.c.removed, changes.c.reconfigured)
+        rows = self._execute(
+            later.where(changes.c.revision > known.revision).order_by(changes.c.revision)
+        ).all()
+        if not rows or rows[0].previous_token != known.token:
+            return None
+        removed = [(bank, revision) for row in rows for bank, revision in row.removed]
+        return Changes(removed, any(row.reconfigured for row in rows))
+
+    def embedded_since(
+        self, revision: int, only: Collection[str] | None
+    ) -> Iterator[list[Embedded]]:
+        """Pages of the questions written after a revision, in all banks or only in some."""
+        q = questions.c
+        columns = (q.domain_key, q.languages, q.instrument, q.answer_type, embeddings.c.vectors)
+        query = self._with_embeddings(select(q.bank_key, q.revision, q.id, *columns), only)
+        while rows := self._execute(query.where(q.revision > revision).limit(_PAGE)).all():
+            yield [_embedded(*row) for row in rows]
+            if len(rows) < _PAGE:
+                return
+            revision = rows[-1].revision
+
+    def unembedded(self, only: Collection[str] | None) -> list[int]:
+        """The revisions that have no vectors from this model."""
+        query = self._with_embeddings(select(questions.c.revision), only)
+        return list(self._execute(query.where(embeddings.c.model.is_(None))).scalars())
+
+    def by_revision(self, revisions: Collection[int]) -> dict[int, StoredQuestion]:
+        rows = self._execute(_BY_REVISION, {"revisions": list(revisions)})
+        return {row.revision: stored_question(row) for row in rows}
+
+    def existing(self, bank: str, ids: Collection[str]) -> dict[str, StoredQuestion]:
+        rows = self._execute(STORED_QUESTIONS.where(banks.c.name == bank, questions.c.id.in_(ids)))
+        return {row.id: stored_question(row) for row in rows}
+
+    def questions_by_id(self, bank: str, ids: Sequence[str]) -> list[StoredQuestion]:
+        found = self.existing(bank, ids)
+        if missing := [id for id in ids if id not in found]:
+            self.bank_key(bank)
+            raise NotFound(
+                f"bank {quoted(bank)} has no question {quoted(missing[0])}", "QUESTION_NOT_FOUND"
+            )
+        return [found[id] for id in ids]
+
+    def questions(self, bank: str, filter: Filter, after: int, count: int) -> list[StoredQuestion]:
+        q = questions.c
+        query = STORED_QUESTIONS.where(q.bank_key == self.bank_key(bank), q.first_revision > after)
+        for column, values in (
+            (q.domain_key, filter.domains),
+            (q.instrument, filter.instruments),
+            (q.answer_type, filter.answer_types),
+        ):
+            if values:
+                query = query.where(column.in_(values))
+        if filter.languages:
+            query = query.where(
+                or_(*(q.languages.contains(f" {tag} ") for tag in filter.languages))
+            )
+        return list(
+            map(stored_question, self._execute(query.order_by(q.first_revision).limit(count)))
+        )
+
+    def bank_key(self, bank: str) -> int:
+        key: int | None = self._execute(select(banks.c.key).where(banks.c.name == bank)).scalar()
+        if key is None:
+            raise bank_not_found(bank)
+        return key
+
+    def has_bank(self, bank: str) -> bool:
+        return self._execute(select(banks.c.key).filter_by(name=bank)).first() is not None
+
+    def bank_keys(self) -> dict[str, int]:
+        return {row.name: row.key for row in self._execute(select(banks))}
+
+    def banks(self, after: str, count: int) -> list[Bank]:
+        size = select(func.count()).where(questions.c.bank_key == banks.c.key).scalar_subquery()
+        query = select(banks.c.name, size, banks.c.create_time).where(banks.c.name > after)
+        return [Bank(*row) for row in self._execute(query.order_by(banks.c.name).limit(count))]
+
+    def thresholds(self) -> list[Threshold]:
+        rows = self._execute(select(thresholds).where(thresholds.c.model == self._model))
+        return [Threshold(row.value, row.domain, row.languages, Source.SET) for row in rows]
+
+    def calibrations(self, before: int, count: int) -> list[CalibrationVersion]:
+        return self._calibrations(calibrations.c.version < before, count)
+
+    def active_calibration(self) -> CalibrationVersion | None:
+        return next(iter(self._calibrations(calibrations.c.active, 1)), None)
+
+    def _calibrations(self, condition: Any, count: int) -> list[CalibrationVersion]:
+        query = select(calibrations).where(calibrations.c.model == self._model, condition)
+        return [
+            CalibrationVersion(
+                Calibration.from_json(row.calibration), row.version, row.active, row.create_time
+            )
+            for row in self._execute(query.order_by(calibrations.c.version.desc()).limit(count))
+        ]
+
+    def _with_embeddings(
+        self, query: Select[*tuple[Any, ...]], only: Collection[str] | None
+    ) -> Select[*tuple[Any, ...]]:
+        own = and_(embeddings.c.revision == questions.c.revision, embeddings.c.model == self._model)
+        query = query.select_from(questions.outerjoin(embeddings, own))
+        if only is not None:
+            keys = select(banks.c.key).where(banks.c.name.in_(only))
+            query = query.where(questions.c.bank_key.in_(keys))
+        return query.order_by(questions.c.revision)
+
+
+def _embedded(
+    bank_key: int,
+    revision: int,
+    id: str,
+    domain: str,
+    languages: str,
+    instrument: str,
+    answer_type: str,
+    data: bytes | None,
+) -> Embedded:
+    facets = Facets(domain, tuple(languages.split()), instrument, answer_type)
+    vectors = vectors_from(data, len(facets.languages)) if data else None
+    return Embedded(bank_key, revision, id, facets, vectors)

@@ -1,0 +1,58 @@
+"""Questions and vectors to and from rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Row, select
+
+from askonce.question import Option, Question, StoredQuestion, Translation, domain_key
+from askonce.store.tables import banks, questions
+from askonce.vectors import Floats
+
+STORED_QUESTIONS = select(questions, banks.c.name.label("bank")).join(banks)
+
+_PLAIN = ("id", "text", "stem", "language", "answer_type", "domain", "instrument", "number")
+
+
+def question_columns(question: Question) -> dict[str, Any]:
+    return {name: getattr(question, name) for name in _PLAIN} | {
+        "translations": [
+            translation._asdict() | {"options": _options_json(translation.options)}
+            for translation in question.translations
+        ],
+        "options": _options_json(question.options),
+        "metadata": dict(question.metadata),
+        "domain_key": domain_key(question.domain),
+        "languages": f" {' '.join(question.languages())} ",
+    }
+
+
+def stored_question(row: Row[*tuple[Any, ...]]) -> StoredQuestion:
+    question = Question(
+        **{name: getattr(row, name) for name in _PLAIN},
+        translations=tuple(
+            Translation(**translation | {"options": _options(translation["options"])})
+            for translation in row.translations
+        ),
+        options=_options(row.options),
+        metadata=row.metadata,
+    )
+    times = (row.create_time, row.update_time)
+    return StoredQuestion(question, row.bank, row.etag, *times, row.revision, row.first_revision)
+
+
+def vector_bytes(vectors: Floats) -> bytes:
+    return vectors.astype("<f4").tobytes()
+
+
+def vectors_from(data: bytes, wordings: int) -> Floats:
+    return np.frombuffer(data, "<f4").reshape(wordings, -1)
+
+
+def _options_json(options: Sequence[Option]) -> list[dict[str, str]]:
+    return [option._asdict() for option in options]
+
+
+def _options(stored: Sequence[dict[str, str]]) -> tuple[Option, ...]:
+    return tuple(Option(**option) for option in stored)

@@ -1,0 +1,41 @@
+"""The database as one model sees it."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from askonce import caller
+from askonce.store.database import Database
+from askonce.store.reader import Reader
+from askonce.store.writer import Outcome, Request, Writer
+
+
+class Store:
+    def __init__(self, database: Database, model: str) -> None:
+        self._database = database
+        self._model = model
+        # Writes take turns in the database anyway. Waiting here leaves the connections to readers.
+        self._turn = threading.Lock()
+
+    @contextmanager
+    def read(self) -> Iterator[Reader]:
+        with self._database.connect() as connection:
+            yield Reader(connection, self._model)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Reader]:
+        """A reader to which later writes are invisible."""
+        with self._database.snapshot() as connection:
+            yield Reader(connection, self._model)
+
+    def write(self, apply: Callable[[Writer], Outcome], request: Request | None = None) -> Outcome:
+        """Apply a change atomically, and once for each request. Its outcome must be plain JSON."""
+        with self.writing() as writer:
+            return writer.once(apply, request)
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        """For a change that is followed by reads in the same transaction."""
+        with self._turn, self._database.transaction() as connection:
+            caller.require_waiting(caller.gone.get())
+            yield Writer(connection, self._model)

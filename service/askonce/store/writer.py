@@ -1,0 +1,175 @@
+"""Every change, inside one transaction that holds the head."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, TypeVar, cast
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from askonce.errors import FailedPrecondition, InvalidArgument, NotFound, quoted
+from askonce.judge.calibration import Calibration
+from askonce.judge.threshold import Threshold
+from askonce.question import Question, StoredQuestion
+from askonce.store.reader import Head, Reader
+from askonce.store.rows import question_columns, vector_bytes
+from askonce.store.tables import (
+    banks,
+    calibrations,
+    changes,
+    embeddings,
+    head,
+    questions,
+    thresholds,
+)
+from askonce.vectors import Floats
+
+_LOG_KEPT = timedelta(hours=24)
+
+Outcome = TypeVar("Outcome")
+
+
+class Request(NamedTuple):
+    """A caller's id for a write, and a digest of all that the write asks for."""
+
+    id: str
+    digest: str
+
+
+class Writer(Reader):
+    def __init__(self, connection: Connection, model: str) -> None:
+        super().__init__(connection, model)
+        self._previous = Head(*self._execute(select(head).with_for_update()).one())
+        self._revision = self._previous.revision
+        self._token = secrets.token_hex(8)
+        self._now = datetime.now(UTC)
+        self._removed: list[tuple[int, int]] = []
+        self._reconfigured = False
+
+    def once(self, apply: Callable[["Writer"], Outcome], request: Request | None) -> Outcome:
+        """Apply a change and log it or, for a repeated request, recall the outcome."""
+        if request and (
+            earlier := self._execute(select(changes).filter_by(request_id=request.id)).first()
+        ):
+            if earlier.request_digest != request.digest:
+                raise InvalidArgument(
+                    f"request_id {quoted(request.id)} was already used for another request",
+                    "REQUEST_ID_REUSED",
+                )
+            return cast(Outcome, earlier.outcome)
+        outcome = apply(self)
+        if self._revision > self._previous.revision or self._removed or self._reconfigured:
+            self._log(request, outcome)
+        return outcome
+
+    def add(self, bank: str, new: Sequence[tuple[Question, Floats]]) -> None:
+        if new:
+            self._insert(self._ensure_bank(bank), new, {})
+
+    def replace(self, old: StoredQuestion, question: Question, vectors: Floats) -> None:
+        kept = {"first_revision": old.first_revision, "create_time": old.create_time}
+        self._insert(self.remove(old), [(question, vectors)], kept)
+
+    def remove(self, old: StoredQuestion) -> int:
+        """Returns the key of the question's bank."""
+        bank_key = self.bank_key(old.bank)
+        self._execute(delete(questions).where(questions.c.revision == old.revision))
+        self._removed.append((bank_key, old.revision))
+        return bank_key
+
+    def remove_bank(self, bank: str, *, force: bool) -> None:
+        key = self.bank_key(bank)
+        count = self._execute(select(func.count()).where(questions.c.bank_key == key)).scalar()
+        if count and not force:
+            raise FailedPrecondition(
+                f"bank {quoted(bank)} is not empty; set force to delete its questions ({count:,})",
+                "BANK_NOT_EMPTY",
+            )
+        self._execute(delete(banks).where(banks.c.key == key))
+        self._reconfigured = True
+
+    def add_embeddings(self, vectors: Mapping[int, Floats]) -> None:
+        """For questions that another model wrote, unless they are gone or embedded meanwhile."""
+        done = select(embeddings.c.revision).where(
+            embeddings.c.model == self._model, embeddings.c.revision.in_(vectors)
+        )
+        wanted = select(questions.c.revision).where(questions.c.revision.in_(vectors)).except_(done)
+        if revisions := self._execute(wanted).scalars().all():
+            self._insert_embeddings({revision: vectors[revision] for revision in revisions})
+
+    def set_threshold(self, threshold: Threshold) -> None:
+        self.remove_threshold(threshold.domain, threshold.languages)
+        scope = {"domain": threshold.domain, "languages": threshold.languages}
+        self._execute(insert(thresholds).values(model=self._model, value=threshold.value, **scope))
+
+    def remove_threshold(self, domain: str, languages: str) -> bool:
+        self._reconfigured = True
+        scope = delete(thresholds).filter_by(model=self._model, domain=domain, languages=languages)
+        return self._execute(scope).rowcount > 0
+
+    def add_calibration(self, calibration: Calibration) -> int:
+        """Returns its version."""
+        latest = select(func.max(calibrations.c.version)).filter_by(model=self._model)
+        version: int = (self._execute(latest).scalar() or 0) + 1
+        row = {"calibration": calibration.to_json(), "active": False, "create_time": self._now}
+        self._execute(insert(calibrations).values(model=self._model, version=version, **row))
+        self._reconfigured = True
+        return version
+
+    def activate_calibration(self, version: int) -> None:
+        """Version 0 leaves none of the stored ones active."""
+        own = update(calibrations).filter_by(model=self._model)
+        self._execute(own.values(active=False))
+        chosen = own.filter_by(version=version).values(active=True)
+        if version and not self._execute(chosen).rowcount:
+            raise NotFound(f"this model has no calibration {version}", "CALIBRATION_NOT_FOUND")
+        self._reconfigured = True
+
+    def _log(self, request: Request | None, outcome: object) -> None:
+        position = {"revision": self._next_revision(), "token": self._token}
+        entry = {
+            "previous_token": self._previous.token,
+            "removed": self._removed,
+            "reconfigured": self._reconfigured,
+            "request_id": request and request.id,
+            "request_digest": request and request.digest,
+            "outcome": outcome,
+            "time": self._now,
+        }
+        self._execute(insert(changes), position | entry)
+        self._execute(update(head).values(position))
+        self._execute(delete(changes).where(changes.c.time < self._now - _LOG_KEPT))
+
+    def _ensure_bank(self, bank: str) -> int:
+        try:
+            return self.bank_key(bank)
+        except NotFound:
+            key = self._next_revision()
+            self._execute(insert(banks).values(key=key, name=bank, create_time=self._now))
+            self._reconfigured = True
+            return key
+
+    def _insert(
+        self, bank_key: int, new: Sequence[tuple[Question, Floats]], kept: Mapping[str, object]
+    ) -> None:
+        by_revision = {self._next_revision(): pair for pair in new}
+        shared = {"bank_key": bank_key, "etag": self._token}
+        times = {"create_time": self._now, "update_time": self._now}
+        rows = [
+            {"revision": revision, "first_revision": revision, **shared, **times, **kept}
+            | question_columns(question)
+            for revision, (question, _) in by_revision.items()
+        ]
+        self._execute(insert(questions), rows)
+        self._insert_embeddings({revision: pair[1] for revision, pair in by_revision.items()})
+
+    def _insert_embeddings(self, vectors: Mapping[int, Floats]) -> None:
+        rows = [
+            {"revision": revision, "model": self._model, "vectors": vector_bytes(matrix)}
+            for revision, matrix in vectors.items()
+        ]
+        self._execute(insert(embeddings), rows)
+
+    def _next_revision(self) -> int:
+        self._revision += 1
+        return self._revision
