@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from tempfile import TemporaryDirectory
 
 from askonce.encoder.encoder import Encoder
 from askonce.encoder.model import Model, open_model
@@ -56,3 +57,12 @@ def open_app(
             matcher = Matcher(encoder, follower, defaults.infer_domain, metrics)
             calibrator = Calibrator(store, matcher, defaults.calibration)
             yield App(model, store, follower, matcher, Questions(store, matcher), calibrator)
+
+
+@contextmanager
+def open_scratch_app(settings: Settings) -> Iterator[App]:
+    """On an empty database, so with nothing but what the model comes with."""
+    with TemporaryDirectory() as folder:
+        scratch = replace(settings, database_url=f"sqlite:///{folder}/scratch.db")
+        with open_app(scratch, Metrics()) as app:
+            yield app

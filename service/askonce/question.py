@@ -66,6 +66,13 @@ class StoredQuestion:
     first_revision: int
 
 
+class LabelledPair(NamedTuple):
+    first: Question
+    second: Question
+    redundant: bool
+    group: str
+
+
 class Bank(NamedTuple):
     name: str
     question_count: int

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
 
-DEFAULT_MODEL = "labse"
+DEFAULT_MODEL = "askonce"
 DEFAULT_GRPC_PORT = 50051
 DEFAULT_HTTP_PORT = 8080
 

@@ -10,10 +10,9 @@ from askonce import limits
 from askonce.errors import InvalidArgument, quoted
 from askonce.judge.threshold import ANY, Source, Threshold, language_pair
 from askonce.messages import question_from
-from askonce.question import Filter, Question, domain_key
+from askonce.question import Filter, LabelledPair, Question, domain_key
 from askonce.store.writer import Request
 from askonce.text import language_of
-from askonce.usecases.calibrating import LabelledPair
 from askonce.usecases.matching import Search
 from askonce.v1 import judgement_pb2, question_pb2
 from askonce.v1 import question_service_pb2 as pb

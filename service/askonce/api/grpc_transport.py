@@ -25,7 +25,7 @@ class GrpcTransport:
                 ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
             ]
         )
-        handlers = {
+        handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
             method.name: grpc.unary_unary_rpc_method_handler(partial(self._handle, name))
             for name, method in methods().items()
         }

@@ -2,15 +2,27 @@
 
 import json
 import re
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 import click
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from askonce.text import reading
+from askonce.v1 import judgement_pb2
 from askonce.v1 import question_service_pb2 as pb
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class _Estimate(Protocol):
+    @property
+    def value(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
 
 
 def printable(text: str) -> str:
@@ -47,3 +59,35 @@ def show_matches(found: pb.FindRedundantResponse) -> None:
         click.echo(
             f"The model {found.model.name} has no calibration, so there are no probabilities."
         )
+
+
+def show_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo(printable("  ".join(map(str.ljust, row, widths)).rstrip()))
+
+
+def with_interval(estimate: _Estimate | None) -> str:
+    return f"{estimate.value:.3f} ({estimate.low:.2f}-{estimate.high:.2f})" if estimate else "-"
+
+
+def show_figures(figures: Iterable[judgement_pb2.Figures]) -> None:
+    names = ("precision", "recall", "f1", "roc_auc", "ece")
+    rows = [
+        [each.slice, str(each.pairs), *(with_interval(each.estimates.get(name)) for name in names)]
+        for each in figures
+    ]
+    show_table([["Slice", "Pairs", "Precision", "Recall", "F1", "ROC AUC", "ECE"], *rows])
+
+
+def show_thresholds(thresholds: Iterable[judgement_pb2.Threshold]) -> None:
+    rows = [
+        [
+            each.domain or "any",
+            each.languages or "any",
+            f"{each.value:.3f}",
+            judgement_pb2.ThresholdSource.Name(each.source).rpartition("_")[2].lower(),
+        ]
+        for each in thresholds
+    ]
+    show_table([["Domain", "Languages", "Similarity", "Source"], *rows])

@@ -5,10 +5,13 @@ from typing import Any
 
 import click
 
+from askonce.cli.calibrate import calibrate, calibrations, thresholds
 from askonce.cli.check import check
+from askonce.cli.evaluate import evaluate
 from askonce.cli.importing import import_files
 from askonce.cli.score import score
 from askonce.cli.serve import serve
+from askonce.cli.tune import tune
 from askonce.errors import AskOnceError
 
 
@@ -22,7 +25,20 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, commands=[serve, check, import_files, score])
+@click.group(
+    cls=_Commands,
+    commands=[
+        serve,
+        check,
+        import_files,
+        score,
+        evaluate,
+        calibrate,
+        calibrations,
+        thresholds,
+        tune,
+    ],
+)
 @click.version_option(package_name="askonce")
 def main() -> None:
     """Find out whether a survey question has been asked before."""

@@ -23,6 +23,16 @@ encoding_option = click.option(
 )
 
 
+def label_options(command: Command) -> Command:
+    column = click.option("--label-column", help="[default: score, label, y or redundant]")
+    rule = click.option(
+        "--redundant-from",
+        type=float,
+        help="The least label that is redundant.  [default: 3 of grades 1 to 4; true; 1 of 0 to 2]",
+    )
+    return column(rule(command))
+
+
 def setting(flag: str, **attributes: Any) -> Callable[[Command], Command]:
     variable = f"ASKONCE_{flag.removeprefix('--').replace('-', '_').upper()}"
     return click.option(flag, envvar=variable, show_envvar=True, **attributes)
@@ -38,7 +48,8 @@ def with_settings(command: Command) -> Command:
     )
     @setting(
         "--model",
-        help=f"'labse', a folder or a Hugging Face name.  [default: {DEFAULT_MODEL}]",
+        help=f"'{DEFAULT_MODEL}' (tuned, the default), 'labse' (stock), a folder or a "
+        "Hugging Face name. A change re-embeds the stored questions.",
     )
     @setting(
         "--labse-dir",

@@ -29,8 +29,8 @@ class Dense:
 class Adapter:
     """Changes to a base model: how many layers stay, the pooling, a linear head and new weights.
 
-    `X.lora_up @ X.lora_down` is added to the base's `X.weight`; any other tensor replaces the
-    base's tensor of that name.
+    `X.lora_up @ X.lora_down` is added to the base's `X.weight`, or only to its `X.rows`. Any other
+    tensor replaces the base's tensor of that name.
     """
 
     def __init__(self, path: Path) -> None:
@@ -38,14 +38,19 @@ class Adapter:
             shape = json.loads(file.metadata()["shape"])
         self.layers: int = shape["layers"]
         self.pooling: str = shape["pooling"]
-        self._tensors = {name: array.astype(np.float32) for name, array in load_file(path).items()}
+        self._tensors = {
+            name: array.astype(np.float32) if array.dtype == np.float16 else array
+            for name, array in load_file(path).items()
+        }
         self.head = Dense(self._tensors["head.weight"], self._tensors["head.bias"])
 
     def merged(self, name: str, base: Floats) -> Floats:
         module = name.removesuffix(".weight")
         if f"{module}.lora_up" in self._tensors:
             update = self._tensors[f"{module}.lora_up"] @ self._tensors[f"{module}.lora_down"]
-            return base + update
+            merged = base.copy()
+            merged[self._tensors.get(f"{module}.rows", slice(None))] += update
+            return merged
         return self._tensors.get(name, base)
 
 
@@ -59,7 +64,7 @@ class Checkpoint:
         config = _json(transformer / "config.json")
         settings = _json(transformer / "sentence_bert_config.json")
         self.tokenizer_file = transformer / "tokenizer.json"
-        self._weights = safe_open(transformer / "model.safetensors", "np")
+        self._weights: Any = safe_open(transformer / "model.safetensors", "np")
         _require(
             config["model_type"] == "bert"
             and config["hidden_act"] == "gelu"

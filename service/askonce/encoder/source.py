@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askonce.errors import FailedPrecondition, InvalidArgument, quoted
+from askonce.settings import DEFAULT_MODEL
 
 LABSE = "sentence-transformers/LaBSE"
 LABSE_REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"
 ADAPTER_FILE = "adapter.safetensors"
+SHIPPED_MODEL = Path(__file__).parents[1] / "data" / "model"
 
 _HUB_NAME = re.compile(r"(?P<repository>\w[\w.-]*/[\w.-]+)(?:@(?P<revision>[\w.-]+))?")
 _DOWNLOADED = ["*.json", "*.safetensors", "*.txt", "*.model"]
@@ -71,8 +73,10 @@ class Source:
 
 
 def locate(model: str, labse_dir: Path | None = None) -> Source:
-    """Resolve `labse`, a folder with a model or with an adapter for LaBSE, or a hub name."""
+    """Resolve a built-in name, a folder with a model or an adapter for LaBSE, or a hub name."""
     labse = labse_dir.resolve() if labse_dir else Hosted(LABSE, LABSE_REVISION)
+    if model == DEFAULT_MODEL:
+        return Source(model, labse, SHIPPED_MODEL / ADAPTER_FILE)
     if model.lower() in ("labse", LABSE.lower()):
         return Source("labse", labse)
     folder = Path(model).expanduser().resolve()
@@ -83,7 +87,7 @@ def locate(model: str, labse_dir: Path | None = None) -> Source:
     if hosted := _HUB_NAME.fullmatch(model):
         return Source(model, Hosted(hosted["repository"], hosted["revision"] or "main"))
     raise InvalidArgument(
-        f"model {quoted(model)} is not 'labse', a folder or a Hugging Face name (owner/model)"
+        f"model {quoted(model)} is not 'askonce', 'labse', a folder or a Hugging Face owner/name"
     )
 
 

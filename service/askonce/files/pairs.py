@@ -7,7 +7,7 @@ from pathlib import Path
 from askonce import limits
 from askonce.errors import InvalidArgument, quoted
 from askonce.files.table import Table, column_key, read_table
-from askonce.question import Question
+from askonce.question import LabelledPair, Question
 
 _LABEL_COLUMNS = ("score", "label", "y", "redundant")
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
@@ -15,7 +15,7 @@ _GRADES = {1, 2, 3, 4}
 
 
 @dataclass(frozen=True, slots=True)
-class Labels:
+class PairLabels:
     values: list[float]
     # None if the values are a measurement, such as a correlation, and no rule was given.
     redundant: list[bool] | None
@@ -46,7 +46,7 @@ class PairFile:
         named = zip(self.column("group"), self.column("text_1"), strict=True)
         return [group or seed for group, seed in named]
 
-    def labels(self, column: str | None = None, redundant_from: float | None = None) -> Labels:
+    def labels(self, column: str | None = None, redundant_from: float | None = None) -> PairLabels:
         """Grades from 1 to 4 are redundant from 3; true or false, and counts, from 1."""
         names = (column,) if column else _LABEL_COLUMNS
         cells = next((cells for cells in map(self.column, names) if any(cells)), None)
@@ -65,19 +65,20 @@ class PairFile:
             elif 0 in distinct and distinct <= {0, 1, 2}:
                 redundant_from = 1
             else:
-                return Labels(values, None)
-        return Labels(values, [value >= redundant_from for value in values])
+                return PairLabels(values, None)
+        return PairLabels(values, [value >= redundant_from for value in values])
 
-    def verdicts(
+    def labelled(
         self, column: str | None = None, redundant_from: float | None = None
-    ) -> list[bool]:
+    ) -> list[LabelledPair]:
         redundant = self.labels(column, redundant_from).redundant
         if redundant is None:
             raise InvalidArgument(
                 f"the labels of {self.path} are neither true or false nor grades from 1 to 4; "
                 "say where redundant begins with --redundant-from"
             )
-        return redundant
+        rows = zip(self.pairs(), redundant, self.groups(), strict=True)
+        return [LabelledPair(*pair, label, group) for pair, label, group in rows]
 
     def _questions(self, side: int) -> list[Question]:
         names = (f"text_{side}", f"stem_{side}", f"language_{side}", "domain")

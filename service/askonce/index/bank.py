@@ -88,7 +88,9 @@ class BankIndex:
                 wanted = np.zeros(self._vectors.ntotal, bool)
                 wanted[np.array(self._slots)[admitted[self._groups]]] = True
                 bitmap = np.packbits(wanted, bitorder="little")
-                parameters = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))
+                selector = faiss.IDSelectorBitmap(len(bitmap), faiss.swig_ptr(bitmap))
+                parameters = faiss.SearchParameters()
+                parameters.sel = selector
             # An excluded question may take a slot for each of its wordings.
             spare = len(excluded) * max(len(f.languages) for f in self._facets) if excluded else 0
             scores, slots = self._vectors.search(vector[None], count + spare, params=parameters)

@@ -53,7 +53,7 @@ class Follower:
         self._store = store
         self._encoder = encoder
         self._metrics = metrics
-        self._default = default_calibration and CalibrationVersion(default_calibration)
+        self._default = CalibrationVersion(default_calibration) if default_calibration else None
         self._only_banks = only_banks
         self._view: View | None = None
         self._advancing = threading.Lock()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
@@ -65,7 +65,7 @@ class Calibration:
             Figures(name, pairs, {key: Estimate(*value) for key, value in estimates.items()})
             for name, pairs, estimates in stored["figures"]
         ]
-        return cls(**stored | {"figures": figures})
+        return replace(cls(**stored), figures=figures)
 
 
 class CalibrationVersion(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 from safetensors import safe_open
+from safetensors.numpy import save_file
 
 from askonce.errors import FailedPrecondition
 from askonce.judge.calibration import Calibration
@@ -24,6 +25,10 @@ class DomainClassifier:
 
     def __call__(self, vector: Floats) -> str:
         return self.domains[np.argmax(self.weight @ vector + self.bias)]
+
+    def write(self, path: Path) -> None:
+        tensors = {"weight": self.weight, "bias": self.bias}
+        save_file(tensors, path, {"domains": json.dumps(self.domains)})
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -41,28 +42,36 @@ def calibrate(pairs: Sequence[Observation], precision: float | None = None) -> C
             f"no threshold reaches a precision of {precision} on these pairs", "UNREACHABLE"
         )
 
-    names = sorted(
-        {pair.group for pair in pairs}, key=lambda name: (zlib.crc32(name.encode()), name)
-    )
-    number = {name: place for place, name in enumerate(names)}
-    groups = np.array([number[pair.group] for pair in pairs])
+    groups = np.array([pair.group for pair in pairs], object)
+    folds = folds_of(list(groups))
     probabilities, verdicts = np.empty(len(pairs)), np.empty(len(pairs), bool)
     for fold in range(FOLDS):
-        unseen = groups % FOLDS == fold
-        fitted = _fit([pairs[n] for n in np.flatnonzero(~unseen)], precision)
-        probabilities[unseen] = _probabilities(fitted, [pairs[n] for n in np.flatnonzero(unseen)])
+        unseen = folds == fold
+        fitted = _fit(list(compress(pairs, ~unseen)), precision)
+        probabilities[unseen] = _probabilities(fitted, list(compress(pairs, unseen)))
         verdicts[unseen] = probabilities[unseen] >= fitted.cutoff
 
     slices = {"all": np.ones(len(pairs), bool)}
     slices |= {name: np.array([p.domain == name for p in pairs]) for name in final.domain_offsets}
     for name in final.language_offsets:
         slices[name] = np.array([pair.languages == name for pair in pairs])
-    columns = (probabilities, verdicts, _labels(pairs), groups)
+    labels = _labels(pairs)
     figures = [
-        Figures(name, int(rows.sum()), _estimates(*(column[rows] for column in columns)))
+        Figures(
+            name,
+            int(rows.sum()),
+            _estimates(probabilities[rows], verdicts[rows], labels[rows], groups[rows]),
+        )
         for name, rows in slices.items()
     ]
     return replace(final, figures=figures)
+
+
+def folds_of(groups: Sequence[str]) -> NDArray[np.int64]:
+    """A fold for each pair, the same for a whole group and whatever the order of the pairs."""
+    names = sorted(set(groups), key=lambda name: (zlib.crc32(name.encode()), name))
+    fold = {name: place % FOLDS for place, name in enumerate(names)}
+    return np.array([fold[name] for name in groups])
 
 
 def _require_enough(pairs: Sequence[Observation]) -> None:
@@ -136,7 +145,7 @@ def _cutoff(probabilities: Scores, labels: Labels, precision: float | None) -> f
 
 
 def _estimates(
-    probabilities: Scores, verdicts: Labels, labels: Labels, groups: NDArray[np.int64]
+    probabilities: Scores, verdicts: Labels, labels: Labels, groups: NDArray[np.object_]
 ) -> dict[str, Estimate]:
     def figures(rows: NDArray[np.int64]) -> dict[str, float]:
         return verdict_figures(verdicts[rows], labels[rows]) | {

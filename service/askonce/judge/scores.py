@@ -39,7 +39,12 @@ class Curve(NamedTuple):
 
     @property
     def f1(self) -> Scores:
-        return 2 * self.precision * self.recall / (self.precision + self.recall).clip(1e-12)
+        total = (self.precision + self.recall).clip(1e-12)
+        return np.asarray(2 * self.precision * self.recall / total)
+
+    @property
+    def best_cutoff(self) -> float:
+        return float(self.cutoffs[self.f1.argmax()])
 
 
 def verdict_figures(verdicts: Labels, labels: Labels) -> dict[str, float]:

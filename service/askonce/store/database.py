@@ -30,7 +30,9 @@ class Database:
         try:
             with self._engine.connect() as connection:
                 yield connection
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            if isinstance(error, exc.IntegrityError | exc.DataError):
+                raise  # Our fault, and its text may quote a question.
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             raise Unavailable(
                 f"the database is unavailable: {cause}", "DATABASE_UNAVAILABLE"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from askonce import limits
 from askonce.encoder.queue import Lane
@@ -10,17 +9,10 @@ from askonce.errors import NotFound
 from askonce.judge.calibration import Calibration, CalibrationVersion
 from askonce.judge.fitting import Observation, calibrate
 from askonce.judge.threshold import Threshold
-from askonce.question import Question
+from askonce.question import LabelledPair
 from askonce.store.store import Store
 from askonce.store.writer import Request, Writer
 from askonce.usecases.matching import Matcher
-
-
-class LabelledPair(NamedTuple):
-    first: Question
-    second: Question
-    redundant: bool
-    group: str
 
 
 class Calibrator:

@@ -1,0 +1,141 @@
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from askonce.errors import InvalidArgument
+from askonce.files.pairs import PairFile
+from askonce.files.questions import read_questions
+from askonce.files.table import write_tsv
+from askonce.question import Option
+
+ROWS = [
+    ["id", "text", "options", "Notes"],
+    ["q1", 'Do you eat "junk" food; crisps, say?', "1,Yes, daily|2, No|-9, N/A", "new"],
+    ["q2", "아침 식사를 거르십니까?", "", ""],
+]
+
+
+def table(rows, delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(text, name="bank.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save
+
+
+def test_columns_become_fields_and_the_rest_is_kept(save):
+    first, second = read_questions(save(table(ROWS))).questions
+    assert (first.id, first.text, first.metadata) == ("q1", ROWS[1][1], {"Notes": "new"})
+    assert first.options == (Option("1", "Yes, daily"), Option("2", "No"), Option("-9", "N/A"))
+    assert second.text == ROWS[2][1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_file_as_people_save_it_reads_as_a_clean_one(save, encoding, delimiter):
+    untidy = [
+        ["Questions", "", "", ""],
+        [],
+        ["ID", " Text ", "Options", "Notes"],
+        ROWS[1],
+        [""] * 4,
+        ROWS[2],
+    ]
+    saved = save(table(untidy, delimiter), "untidy.CSV", encoding)
+    assert read_questions(saved).questions == read_questions(save(table(ROWS))).questions
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Don’t you sleep?", "cp1252"),
+        ("½ cup of café au lait", "cp1252"),
+        ("Wie häufig essen Sie Gemüse?", "cp1252"),
+        ("잠을 잘 잔다", "cp949"),
+    ],
+)
+def test_a_short_file_is_not_misread(save, text, encoding):
+    assert read_questions(save(text, "one.txt", encoding)).questions[0].text == text
+
+
+def test_rows_without_text_are_accounted_for(save):
+    read = read_questions(save("Height\n\n---\nDo you drive?\nHeight\n", "bank.txt"))
+    assert [question.text for question in read.questions] == ["Height", "Do you drive?", "Height"]
+    assert len({question.id for question in read.questions}) == 3
+    assert read.lines_without_text == [3]
+
+
+def test_json_lines_keep_their_structure(save):
+    record = {
+        "prompt": "Age?",
+        "id": 7,
+        "translations": [{"text": "나이?"}],
+        "metadata": {"a": 1},
+        "wave": 2,
+    }
+    (question,) = read_questions(save(json.dumps(record), "bank.jsonl"), "Prompt").questions
+    assert (question.id, question.translations[0].text) == ("7", "나이?")
+    assert question.metadata == {"a": "1", "wave": "2"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.csv", "code,prompt\n1,Age?\n", "--text-column.*'code', 'prompt'"),
+        ("a.csv", 'text\nAge?\n"Sex?\nJob?\n', "line 3.*quotes"),
+        ("a.csv", "id,text\n1,Tea, or coffee?\n", "line 2: more cells"),
+        ("a.csv", "text,language\nAge?,Klingon!\n", "line 2.*language"),
+        ("a.csv", "text\n", "no questions"),
+        ("a.txt", "Age?\n" + "a" * 10_001, "line 2.*limit"),
+        ("a.jsonl", '{"text": "Age?"}\n{"text": \n', "line 2: not JSON"),
+        ("a.jsonl", '{"prompt": "Age?"}\n', "line 1.*--text-column"),
+        ("a.pdf", "%PDF", "not a .csv"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_is_refused_with_the_cause(save, name, text, cause):
+    with pytest.raises(InvalidArgument, match=cause):
+        read_questions(save(text, name))
+
+
+texts = st.text(
+    st.characters(exclude_categories=["Cs", "Cc"], include_characters='\n\t",;'), max_size=30
+)
+
+
+@given(st.lists(texts.map("a{}z".format), min_size=1, max_size=5), st.sampled_from(",;\t"))
+def test_any_text_survives_a_table(tmp_path_factory, cells, delimiter):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_bytes(table([["id", "text"], *enumerate(cells)], delimiter).encode())
+    assert [question.text for question in read_questions(path).questions] == cells
+
+
+def test_a_quote_in_unquoted_tsv_is_only_a_quote(save):
+    pairs = PairFile.read(save('text_1\ttext_2\n"Fussy" child\tPicky\n', "pairs.tsv")).pairs()
+    assert [(first.text, second.text) for first, second in pairs] == [('"Fussy" child', "Picky")]
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [("1 2 3 4", [0, 0, 1, 1]), ("0 1 2", [0, 1, 1]), ("TRUE no", [1, 0]), ("0,5 0.1", None)],
+)
+def test_labels_are_read_by_their_kind(save, labels, expected):
+    rows = [["Text 1", "Text 2", "Score"], *(["a", "b", label] for label in labels.split())]
+    assert PairFile.read(save(table(rows))).labels().redundant == expected
+
+
+def test_a_formula_is_written_as_text():
+    output = io.StringIO()
+    write_tsv(output, [["=1+1", "@x", "-0.25", "- none"]])
+    assert output.getvalue() == "'=1+1\t'@x\t-0.25\t'- none\n"
