@@ -62,9 +62,9 @@ class Baseline:
 def main(bank: Path, draft_files: Sequence[Path], checks: int, models: Sequence[str]) -> None:
     chance = random.Random(0)
     everything = read_questions(bank).questions
-    distinct = {question.readings()[0]: question for question in everything}
+    distinct = {question.readings()[0].text: question for question in everything}
     banks = {"paper": chance.sample([*distinct.values()], PAPER_SIZE), "whole": everything}
-    pool = {q.readings()[0] for path in draft_files for q in read_questions(path).questions}
+    pool = {q.readings()[0].text for path in draft_files for q in read_questions(path).questions}
     drafts = iter(chance.sample(sorted(pool - distinct.keys()), len(banks) * (checks + _ROUND)))
     baseline = Baseline(list(distinct))
 

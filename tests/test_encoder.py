@@ -11,6 +11,7 @@ from hypothesis.extra.numpy import arrays
 
 from askonce import caller
 from askonce.app import load_model
+from askonce.cleaning import Reading
 from askonce.encoder import queue
 from askonce.encoder.encoder import Encoder
 from askonce.encoder.isolation import isolated_process
@@ -20,17 +21,21 @@ from askonce.encoder.source import locate
 from askonce.errors import DeadlineExceeded, FailedPrecondition, InvalidArgument, ResourceExhausted
 from askonce.metrics import Metrics
 from askonce.settings import Settings
-from askonce.text import reading
 from tests import reference
 
 with files("askonce").joinpath("data/sample.csv").open(encoding="utf-8") as sample:
-    TEXTS = [reading(row["text"], row["stem"]) for row in csv.DictReader(sample)][::3]
-TEXTS += ["?", "잠", "ZZZ 123 ½ 😴", " ".join(TEXTS[:6])]
+    TEXTS = [Reading(row["text"], row["stem"]).text for row in csv.DictReader(sample)][::3]
+TEXTS += ["?", "잠", "Zzz 123 ½ 😴", " ".join(TEXTS[:4])]
 
 
 def encode(model, texts):
     with closing(Encoder(model, Metrics())) as encoder:
-        return encoder.encode([texts], Lane.BULK)[0].vectors
+        return np.concatenate(
+            [
+                each.vectors
+                for each in encoder.encode([[Reading(text)] for text in texts], Lane.BULK)
+            ]
+        )
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +100,7 @@ def test_quantised_weights_cannot_saturate_sixteen_bits(matrix):
 def test_a_recent_text_is_not_encoded_again(model):
     metrics = Metrics()
     with closing(Encoder(model, metrics)) as encoder:
-        first, second = (encoder.encode([["Age?"]], Lane.LIVE)[0].vectors for _ in "12")
+        first, second = (encoder.encode([[Reading("Age?")]], Lane.LIVE)[0].vectors for _ in "12")
     assert (first == second).all()
     assert (
         metrics.registry.get_sample_value("askonce_stage_seconds_count", {"stage": "encode"}) == 1

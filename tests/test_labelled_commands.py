@@ -100,5 +100,5 @@ def test_tune_learns_the_users_labels_and_gives_a_servable_folder(askonce, save,
     assert float(before) < float(after) > 0.95
 
     scored = askonce("score", save(rows[:4]), *options, tuned).splitlines()[1:]
-    assert [line.split("\t")[-1] for line in scored] == ["true", "true", "false", "false"]
+    assert [line.split("\t")[6] for line in scored] == ["true", "true", "false", "false"]
     assert "exists already" in askonce("tune", save(rows), "-o", tuned, exit_code=1)

@@ -37,7 +37,9 @@ def _domain_classifier(app: App) -> DomainClassifier:
         for topic in read_topics()
         for wording in chance.sample(topic.wordings, _WORDINGS_A_TOPIC)
     ]
-    vectors = np.concatenate([draft.vectors for draft in app.matcher.read(questions, Lane.BULK)])
+    vectors = np.concatenate(
+        [draft.embedding.vectors for draft in app.matcher.read(questions, Lane.BULK)]
+    )
     domains = sorted({question.domain for question in questions})
     targets = np.array([[question.domain == d for d in domains] for question in questions], float)
     design = np.column_stack([vectors, np.ones(len(vectors))])

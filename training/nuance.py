@@ -1,4 +1,4 @@
-"""The loss of the token head, which tells polarity and qualifiers. `judge.nuance` serves it."""
+"""The loss of the token head, which tells polarity and qualifiers. The judge applies it."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from askonce.judge.nuance import MEANING, POLARITY, SALIENCE
+from askonce.judge.differences.nuance import MEANING, POLARITY, SALIENCE
 from training.samples import Sample
 from training.topics import UNKNOWN_FORM
 

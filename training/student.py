@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from askonce.encoder.checkpoint import Checkpoint
 from askonce.encoder.tokenise import Tokeniser
-from askonce.judge import nuance
+from askonce.vectors import TOKEN_WIDTH
 
 RANK = 64
 WORD_RANK = 96
@@ -111,7 +111,7 @@ class Student(nn.Module):
         self.layers = nn.ModuleList(Layer(checkpoint, f"encoder.layer.{n}") for n in range(depth))
         self.imitator = nn.Linear(checkpoint.width, checkpoint.width)
         self.grader = nn.Linear(checkpoint.width, checkpoint.width)
-        self.token_head = nn.Linear(checkpoint.width, nuance.WIDTH)
+        self.token_head = nn.Linear(checkpoint.width, TOKEN_WIDTH)
 
     def forward(self, texts: Sequence[str]) -> tuple[Tensor, Sequence[Tensor]]:
         """The mean of each text's token vectors, and each text's output of the token head."""

@@ -84,6 +84,7 @@ def upgrade() -> None:
         Column("revision", BigInteger, question),
         Column("model", Text),
         Column("vectors", LargeBinary, nullable=False),
+        Column("tokens", LargeBinary, nullable=False),
         PrimaryKeyConstraint("revision", "model", name="pk_embeddings"),
     )
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from askonce.text import language_of, normalise, reading
+from askonce.cleaning import Reading
+from askonce.text import language_of, normalise
 
 
 class Option(NamedTuple):
@@ -42,8 +43,8 @@ class Question:
         """The question itself, then its translations."""
         return (Translation(self.language, self.text, self.stem, self.options), *self.translations)
 
-    def readings(self) -> list[str]:
-        return [reading(wording.text, wording.stem) for wording in self.wordings]
+    def readings(self) -> list[Reading]:
+        return [Reading(wording.text, wording.stem) for wording in self.wordings]
 
     def languages(self) -> list[str]:
         return [language_of(normalise(each.text), each.language) for each in self.wordings]

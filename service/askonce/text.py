@@ -1,33 +1,41 @@
-"""What the encoder reads of a question. The original is always kept as typed."""
+"""Normal form, and language."""
 
 import re
 import unicodedata
 
 UNDETERMINED = "und"
+INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]+")
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _HANGUL = re.compile("[\uac00-\ud7a3\u3131-\u318e]")
 _KANA = re.compile("[\u3041-\u30fa]")
+_WORD = re.compile(r"[^\W\d_]+")
+# Common words of English, and of the languages that can pass for it in plain letters.
+_ENGLISH = re.compile(
+    "and|any|are|at|can|did|does|for|from|had|has|have|how|my|not|of|or|the|to|what|when|which"
+    "|with|you|your"
+)
+_NOT_ENGLISH = re.compile(
+    "anda|apakah|avez|bei|che|con|cuant[ao]s|czy|das|de|dei|del|der|des|di|du|een|eine?|el|est"
+    "|haben|hebt|heeft|het|hoe|ich|ihre?|ik|il|ist|je|jest|las?|les?|los|mein|mich|mit|nicht|oft"
+    "|para|pas|por|quant[eo]|quel?|se|sie|sind|sono|su|tiene|und|une|usted|voce|votre|vous|wie"
+    "|yang|zu"
+)
 
 
 def normalise(text: str) -> str:
     # NFC, since NFKC would turn "1½" into "11/2".
-    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
-
-
-def reading(text: str, stem: str = "") -> str:
-    """The one string that stands for a question: a matrix row is read after its stem."""
-    return normalise(f"{stem} {text}")
+    return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", text)).split())
 
 
 def language_of(text: str, tag: str = "") -> str:
-    """The primary subtag of the given BCP 47 tag or, failing that, what the script suggests."""
+    """The primary subtag of the given BCP 47 tag or, failing that, what the text suggests."""
     if tag:
         return re.split("[-_]", tag)[0].lower()
     if _HANGUL.search(text):
         return "ko"
     if _KANA.search(text):
         return "ja"
-    if all(letter.isascii() for letter in text if letter.isalpha()):
-        return "en"
-    return UNDETERMINED
+    words = _WORD.findall(text.lower())
+    english = sum(bool(_ENGLISH.fullmatch(word)) for word in words)
+    other = sum(not word.isascii() or bool(_NOT_ENGLISH.fullmatch(word)) for word in words)
+    return UNDETERMINED if other > english else "en"

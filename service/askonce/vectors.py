@@ -1,11 +1,26 @@
-"""Unit vectors, one a row."""
+"""What the encoder makes of a question."""
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float32]
+TokenFeatures: TypeAlias = NDArray[np.void]
+
+TOKEN_WIDTH = 80
+# A token's wording, its place in the text that was encoded, and what the token head says of it.
+TOKEN = np.dtype(
+    [("wording", "u1"), ("start", "<u2"), ("end", "<u2"), ("features", "<f2", TOKEN_WIDTH)]
+)
+
+
+class Embedding(NamedTuple):
+    # A unit vector for each wording.
+    vectors: Floats
+    # Empty if the model has no token head.
+    tokens: TokenFeatures
+    cut: bool
 
 
 def similarity(inner_product: float) -> float:

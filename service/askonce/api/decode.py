@@ -13,7 +13,7 @@ from askonce.messages import question_from
 from askonce.question import Filter, LabelledPair, Question, domain_key
 from askonce.store.writer import Request
 from askonce.text import language_of
-from askonce.usecases.matching import Search
+from askonce.usecases.ranking import Search
 from askonce.v1 import judgement_pb2, question_pb2
 from askonce.v1 import question_service_pb2 as pb
 

@@ -1,11 +1,12 @@
 """Domain values to response messages."""
 
 from askonce.judge.calibration import CalibrationVersion
+from askonce.judge.differences.difference import Difference, Kind
 from askonce.judge.threshold import Threshold
 from askonce.messages import question_message
 from askonce.question import Bank, Question, StoredQuestion
-from askonce.usecases.matching import Draft, Match
-from askonce.v1 import judgement_pb2, question_pb2
+from askonce.usecases.matching import Answer, Match
+from askonce.v1 import difference_pb2, judgement_pb2, question_pb2
 
 
 def question(value: Question | StoredQuestion) -> question_pb2.Question:
@@ -23,6 +24,8 @@ def bank(value: Bank) -> question_pb2.Bank:
 
 
 def match(value: Match) -> judgement_pb2.Match:
+    relation, differences, unread, notes = value.comparison
+    own, theirs = (place - 1 if place else None for place in value.wordings)
     return judgement_pb2.Match(
         question=question(value.question),
         similarity=value.verdict.similarity,
@@ -31,15 +34,40 @@ def match(value: Match) -> judgement_pb2.Match:
         probability=value.verdict.probability,
         language=value.language,
         sibling_index=value.sibling_index,
+        relation=f"RELATION_{relation.name}",
+        differences=map(_difference, differences),
+        unread=map(_kind, unread),
+        notes=notes,
+        draft_translation_index=own,
+        translation_index=theirs,
     )
 
 
-def reading(draft: Draft) -> judgement_pb2.Reading:
+def _difference(value: Difference) -> difference_pb2.Difference:
+    draft, match = (
+        difference_pb2.Side(value=side.value, spans=[span._asdict() for span in side.spans])
+        for side in (value.draft, value.match)
+    )
+    return difference_pb2.Difference(
+        kind=_kind(value.kind),
+        draft=draft,
+        match=match,
+        phrase=value.phrase,
+        approximate=value.approximate,
+        recode=value.recode,
+    )
+
+
+def _kind(value: Kind) -> str:
+    return f"DIFFERENCE_KIND_{value.name}"
+
+
+def reading(answer: Answer) -> judgement_pb2.Reading:
     return judgement_pb2.Reading(
-        domain=draft.domain,
-        domain_inferred=draft.domain_inferred,
-        language=draft.languages[0],
-        text_cut=draft.cut,
+        domain=answer.draft.domain,
+        domain_inferred=answer.draft.domain_inferred,
+        language=answer.draft.profiles.languages[0],
+        text_cut=answer.text_cut,
     )
 
 

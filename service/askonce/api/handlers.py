@@ -170,14 +170,14 @@ class Handlers:
         return pb.FindRedundantResponse(
             matches=map(encode.match, answer.matches),
             more_redundant=answer.more_redundant,
-            reading=encode.reading(answer.draft),
+            reading=encode.reading(answer),
             model=self._model(answer.calibration_version),
         )
 
     def _compared(self, answer: Answer) -> pb.CompareQuestionsResponse:
         return pb.CompareQuestionsResponse(
             match=encode.match(answer.matches[0]),
-            reading=encode.reading(answer.draft),
+            reading=encode.reading(answer),
             model=self._model(answer.calibration_version),
         )
 

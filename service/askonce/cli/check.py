@@ -10,7 +10,7 @@ from askonce.cli.options import Service, with_service
 @click.option("--bank", "banks", multiple=True, help="Repeat for several.  [default: every bank]")
 @click.option("--stem", default="", help="The lead-in, if TEXT is a matrix row.")
 @click.option("--domain", default="", help="Picks the threshold; it is not a filter.")
-@click.option("--language", default="", help="A tag such as 'de'.  [default: by the script]")
+@click.option("--language", default="", help="A tag such as 'de'.  [default: from the text]")
 @click.option("--exclude", multiple=True, metavar="ID", help="Leave this question out.")
 @click.option("--limit", default=5, show_default=True, help="The most matches to show.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole response as JSON.")

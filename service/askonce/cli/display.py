@@ -3,15 +3,16 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import click
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
-from askonce.text import reading
+from askonce.text import normalise
 from askonce.v1 import judgement_pb2
 from askonce.v1 import question_service_pb2 as pb
+from askonce.v1.difference_pb2 import DifferenceKind, Relation
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -28,6 +29,16 @@ class _Estimate(Protocol):
 def printable(text: str) -> str:
     """A stored text must not be able to steer the terminal."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def word(enum: Any, value: int) -> str:
+    """An enum value's name in lower case, without the prefix that all of its values have."""
+    prefix = enum.Name(0).removesuffix("UNSPECIFIED")
+    return str(enum.Name(value).removeprefix(prefix).lower())
+
+
+def kinds(values: Iterable[int]) -> str:
+    return ",".join(word(DifferenceKind, value) for value in values)
 
 
 def json_line(message: Message) -> str:
@@ -47,14 +58,17 @@ def show_matches(found: pb.FindRedundantResponse) -> None:
         click.echo("Nothing redundant." + (" The nearest:" if found.matches else ""))
     for match in found.matches:
         question = match.question
-        label = click.style("redundant", bold=True) if match.redundant else " " * 9
+        relation = click.style(f"{word(Relation, match.relation):9}", bold=match.redundant)
         chance = f"{match.probability:4.0%}  " if match.HasField("probability") else ""
-        text = printable(
-            f"{reading(question.text, question.stem)}  [{question.bank}/{question.id}]"
-        )
-        click.echo(f"  {label}  {match.similarity:.3f}  {chance}{text}")
+        text = f"{normalise(f'{question.stem} {question.text}')}  [{question.bank}/{question.id}]"
+        click.echo(f"  {relation}  {match.similarity:.3f}  {chance}{printable(text)}")
+        remarks = [*(difference.phrase for difference in match.differences), *match.notes]
+        if match.unread:
+            remarks.append(f"not examined: {kinds(match.unread)}")
+        for remark in remarks if match.redundant else ():
+            click.echo(f"{'':{20 + len(chance)}}  {printable(remark)}")
     if found.reading.text_cut:
-        click.echo("The draft is longer than the model reads; its start and end were used.")
+        click.echo("The draft is long, so only its question was matched.")
     if not found.model.HasField("calibration_version"):
         click.echo(
             f"The model {found.model.name} has no calibration, so there are no probabilities."
@@ -86,7 +100,7 @@ def show_thresholds(thresholds: Iterable[judgement_pb2.Threshold]) -> None:
             each.domain or "any",
             each.languages or "any",
             f"{each.value:.3f}",
-            judgement_pb2.ThresholdSource.Name(each.source).rpartition("_")[2].lower(),
+            word(judgement_pb2.ThresholdSource, each.source),
         ]
         for each in thresholds
     ]

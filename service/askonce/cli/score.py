@@ -7,7 +7,7 @@ import click
 
 from askonce.cli.options import FILE, Service, encoding_option, with_service
 
-_ADDED = ("similarity", "probability", "redundant")
+_ADDED = ("similarity", "probability", "redundant", "relation", "differences", "unread")
 
 
 @click.command()
@@ -17,12 +17,15 @@ _ADDED = ("similarity", "probability", "redundant")
 def score(service: Service, pairs: Path, encoding: str | None) -> None:
     """Judge each row of PAIRS, a table with text_1, text_2 and optionally domain.
 
-    Prints the rows as TSV, with similarity, probability and redundant added. The probability is
-    empty if the model has no calibration.
+    Prints the rows as TSV, with similarity, probability, redundant, relation, differences and
+    unread added. The probability is empty if the model has no calibration; unread lists the kinds
+    of difference that could not be looked for.
     """
     from askonce.cli.calls import compare_all
+    from askonce.cli.display import kinds, word
     from askonce.files.pairs import PairFile
     from askonce.files.table import write_tsv
+    from askonce.v1.difference_pb2 import Relation
 
     file = PairFile.read(pairs, encoding)
     questions = file.pairs()
@@ -34,4 +37,9 @@ def score(service: Service, pairs: Path, encoding: str | None) -> None:
             match = response.match
             probability = f"{match.probability:.5f}" if match.HasField("probability") else ""
             added = [f"{match.similarity:.5f}", probability, str(match.redundant).lower()]
+            added += [
+                word(Relation, match.relation),
+                kinds(each.kind for each in match.differences),
+                kinds(match.unread),
+            ]
             write_tsv(sys.stdout, [row.cells + added])

@@ -66,7 +66,7 @@ def tune(
     test_groups = plan.test_groups([pair.group for pair in labelled])
     test = [pair for pair in labelled if pair.group in test_groups]
     examples = [
-        Example(pair.first.readings()[0], pair.second.readings()[0], value)
+        Example(pair.first.readings()[0].focus, pair.second.readings()[0].focus, value)
         for pair, value in zip(labelled, values, strict=True)
         if pair.group not in test_groups
     ]

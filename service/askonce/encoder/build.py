@@ -54,7 +54,7 @@ def build(source: Source, weights: Path, target: Path) -> Manifest:
 
 def _graph(checkpoint: Checkpoint, product: Product) -> bytes:
     graph = Graph()
-    return graph.serialise(checkpoint.width, [add_encoder(graph, checkpoint, product)])
+    return graph.serialise(checkpoint.width, add_encoder(graph, checkpoint, product))
 
 
 def _vectors(graph: bytes, texts: Sequence[Floats]) -> Floats:

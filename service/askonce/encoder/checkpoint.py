@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
-from askonce.encoder.source import modules_of
+from askonce.encoder.source import TOKEN_HEAD_FILE, modules_of
 from askonce.vectors import Floats
 
 _WORDS = "embeddings.word_embeddings.weight"
@@ -27,7 +28,7 @@ class Dense:
 
 
 class Adapter:
-    """Changes to a base model: how many layers stay, the pooling, a linear head and new weights.
+    """Changes to a base model: how many layers stay, the pooling, linear heads and new weights.
 
     `X.lora_up @ X.lora_down` is added to the base's `X.weight`, or only to its `X.rows`. Any other
     tensor replaces the base's tensor of that name.
@@ -42,7 +43,10 @@ class Adapter:
             name: array.astype(np.float32) if array.dtype == np.float16 else array
             for name, array in load_file(path).items()
         }
-        self.head = Dense(self._tensors["head.weight"], self._tensors["head.bias"])
+        self.head, self.token_head = (
+            Dense(self._tensors[f"{name}.weight"], self._tensors[f"{name}.bias"])
+            for name in ("head", "token_head")
+        )
 
     def merged(self, name: str, base: Floats) -> Floats:
         module = name.removesuffix(".weight")
@@ -87,6 +91,7 @@ class Checkpoint:
         self.layers: int = adapter.layers if adapter else config["num_hidden_layers"]
         self.pooling = adapter.pooling if adapter else _pooling(pooling)
         self.head = [adapter.head] if adapter else [_dense(path) for path in dense]
+        self.token_head = adapter.token_head if adapter else read_token_head(folder)
 
     def tensor(self, name: str) -> Floats:
         base: Floats = self._weights.get_tensor(name).astype(np.float32, copy=False)
@@ -102,6 +107,12 @@ class Checkpoint:
         """What is added to the word at each place of a single text."""
         places = self.tensor("embeddings.position_embeddings.weight")[: self.max_tokens]
         return places + self.tensor("embeddings.token_type_embeddings.weight")[:1]
+
+
+def read_token_head(folder: Path) -> Dense | None:
+    """A model that was tuned from an adapter keeps the adapter's token head beside its weights."""
+    path = folder / TOKEN_HEAD_FILE
+    return Dense(*itemgetter("weight", "bias")(load_file(path))) if path.exists() else None
 
 
 def _pooling(folder: Path) -> str:

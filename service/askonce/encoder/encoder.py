@@ -4,25 +4,20 @@ import hashlib
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
+from askonce.cleaning import Reading
 from askonce.encoder.model import Model
 from askonce.encoder.queue import Lane, Queue
 from askonce.encoder.tokenise import Tokens
 from askonce.metrics import Metrics
-from askonce.vectors import Floats
+from askonce.vectors import TOKEN, Embedding, Floats
 
 _CACHED_TEXTS = 8_192
 # A live check waits for at most one batch of bulk work, and larger batches are barely faster.
 _BATCH_TOKENS = 128
-
-
-class Embedding(NamedTuple):
-    vectors: Floats
-    cut: bool
 
 
 class Encoder:
@@ -43,15 +38,12 @@ class Encoder:
             }
         )
 
-    def encode(self, groups: Sequence[Sequence[str]], lane: Lane) -> list[Embedding]:
-        """An embedding for each group of texts, such as the wordings of each question."""
-        known = self._encode([text for group in groups for text in group], lane)
+    def encode(self, questions: Sequence[Sequence[Reading]], lane: Lane) -> list[Embedding]:
+        """An embedding for each question, given the readings of its wordings."""
+        known = self._encode([each.focus for readings in questions for each in readings], lane)
         return [
-            Embedding(
-                np.concatenate([known[text].vectors for text in group]),
-                any(known[text].cut for text in group),
-            )
-            for group in groups
+            _joined([known[each.focus] for each in readings], any(each.cut for each in readings))
+            for readings in questions
         ]
 
     def close(self) -> None:
@@ -67,19 +59,36 @@ class Encoder:
 
         batches = list(_batches(tokens))
         ids = [np.array([tokens[text].ids for text in batch]) for batch in batches]
-        for batch, vectors in zip(batches, self._queue.submit(ids, lane), strict=True):
-            for text, vector in zip(batch, vectors.result(), strict=True):
-                known[text] = Embedding(vector[None], tokens[text].cut)
+        for batch, outputs in zip(batches, self._queue.submit(ids, lane), strict=True):
+            for text, *own in zip(batch, *outputs.result(), strict=True):
+                known[text] = _embedding(tokens[text], *own)
         with self._recent_lock:
             self._recent.update({keys[text]: known[text] for text in tokens})
         return known
 
 
+def _embedding(tokens: Tokens, vector: Floats, features: Floats | None = None) -> Embedding:
+    records = np.zeros(0 if features is None else len(features), TOKEN)
+    if features is not None:
+        records["start"], records["end"] = np.array(tokens.offsets).T
+        records["features"] = features
+    return Embedding(vector[None].copy(), records, tokens.cut)
+
+
+def _joined(wordings: Sequence[Embedding], cut: bool) -> Embedding:
+    vectors, tokens, cuts = zip(*wordings, strict=True)
+    if len(wordings) == 1:
+        return Embedding(vectors[0], tokens[0], cut or cuts[0])
+    records = np.concatenate(tokens)
+    records["wording"] = np.repeat(range(len(tokens)), list(map(len, tokens)))
+    return Embedding(np.concatenate(vectors), records, cut or any(cuts))
+
+
 def _batches(tokens: Mapping[str, Tokens]) -> Iterator[list[str]]:
     """Texts of one length share a batch: no padding is computed, or can alter a vector."""
     by_length = defaultdict(list)
-    for text, (ids, _) in tokens.items():
-        by_length[len(ids)].append(text)
+    for text, own in tokens.items():
+        by_length[len(own.ids)].append(text)
     for length, texts in by_length.items():
         size = max(1, _BATCH_TOKENS // length)
         yield from (texts[start : start + size] for start in range(0, len(texts), size))

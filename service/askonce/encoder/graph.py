@@ -67,8 +67,10 @@ def float_product(graph: Graph, _name: str, value: str, matrix: Floats) -> str:
     return graph.op("MatMul", value, matrix)
 
 
-def add_encoder(graph: Graph, checkpoint: Checkpoint, product: Product = float_product) -> str:
-    """Add the whole model, and return the name of its unit vectors."""
+def add_encoder(
+    graph: Graph, checkpoint: Checkpoint, product: Product = float_product
+) -> list[str]:
+    """Add the whole model. Returns the names of its unit vectors, and of any token features."""
 
     def linear(value: str, *modules: str) -> str:
         weights, biases = zip(*map(checkpoint.weight_and_bias, modules), strict=True)
@@ -103,4 +105,7 @@ def add_encoder(graph: Graph, checkpoint: Checkpoint, product: Product = float_p
         pooled = graph.op("Gemm", pooled, dense.weight, dense.bias, transB=1)
         if dense.tanh:
             pooled = graph.op("Tanh", pooled)
-    return graph.op("LpNormalization", pooled)
+    outputs = [graph.op("LpNormalization", pooled)]
+    if head := checkpoint.token_head:
+        outputs.append(graph.op("Add", graph.op("MatMul", hidden, head.weight.T), head.bias))
+    return outputs

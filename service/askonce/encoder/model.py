@@ -25,8 +25,8 @@ _MANIFEST_FILE = "manifest.json"
 
 
 class Backend(Protocol):
-    def run(self, ids: NDArray[np.int64]) -> Floats:
-        """Unit vectors for texts of one length, [texts, tokens]."""
+    def run(self, ids: NDArray[np.int64]) -> list[Floats]:
+        """For texts of one length: their unit vectors, then any features of their tokens."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ class _Batch:
     ids: NDArray[np.int64]
     caller_gone: threading.Event | None = field(default_factory=caller.gone.get)
     queued_at: float = field(default_factory=time.perf_counter)
-    vectors: Future[Floats] = field(default_factory=Future)
+    outputs: Future[list[Floats]] = field(default_factory=Future)
 
 
 class Queue:
@@ -52,7 +52,9 @@ class Queue:
         self._worker = threading.Thread(target=self._work, name="encoder", daemon=True)
         self._worker.start()
 
-    def submit(self, batches: Sequence[NDArray[np.int64]], lane: Lane) -> list[Future[Floats]]:
+    def submit(
+        self, batches: Sequence[NDArray[np.int64]], lane: Lane
+    ) -> list[Future[list[Floats]]]:
         """Queue all the batches or, if there is no room, refuse at once."""
         entries = [_Batch(ids) for ids in batches]
         texts = sum(map(len, batches))
@@ -64,7 +66,7 @@ class Queue:
             self._depth[lane] += texts
             self._lanes[lane].extend(entries)
             self._changed.notify()
-        return [entry.vectors for entry in entries]
+        return [entry.outputs for entry in entries]
 
     def close(self) -> None:
         with self._changed:
@@ -80,11 +82,11 @@ class Queue:
                     raise Unavailable("the server is shutting down")
                 caller.require_waiting(batch.caller_gone)
                 with self._running.time():
-                    vectors = self._backend.run(batch.ids)
+                    outputs = self._backend.run(batch.ids)
             except Exception as error:
-                batch.vectors.set_exception(error)
+                batch.outputs.set_exception(error)
             else:
-                batch.vectors.set_result(vectors)
+                batch.outputs.set_result(outputs)
 
     def _take(self) -> _Batch | None:
         with self._changed:

@@ -37,9 +37,8 @@ class OnnxBackend:
         self._session = open_session(folder / GRAPH_FILE, threads)
         self._input = self._session.get_inputs()[0].name
 
-    def run(self, ids: NDArray[np.int64]) -> Floats:
-        vectors: Floats = self._session.run(None, {self._input: self._table.embed(ids)})[0]
-        return vectors
+    def run(self, ids: NDArray[np.int64]) -> list[Floats]:
+        return list(self._session.run(None, {self._input: self._table.embed(ids)}))
 
 
 def open_session(graph: bytes | Path, threads: int | None = None) -> Any:

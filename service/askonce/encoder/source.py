@@ -13,11 +13,12 @@ from askonce.settings import DEFAULT_MODEL
 LABSE = "sentence-transformers/LaBSE"
 LABSE_REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"
 ADAPTER_FILE = "adapter.safetensors"
+TOKEN_HEAD_FILE = "token_head.safetensors"
 SHIPPED_MODEL = Path(__file__).parents[1] / "data" / "model"
 
 _HUB_NAME = re.compile(r"(?P<repository>\w[\w.-]*/[\w.-]+)(?:@(?P<revision>[\w.-]+))?")
 _DOWNLOADED = ["*.json", "*.safetensors", "*.txt", "*.model"]
-_IDENTIFYING = ("config.json", "model.safetensors", "tokenizer.json")
+_IDENTIFYING = ("config.json", "model.safetensors", "tokenizer.json", TOKEN_HEAD_FILE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ TOKENIZER_FILE = "tokenizer.json"
 
 class Tokens(NamedTuple):
     ids: list[int]
+    offsets: list[tuple[int, int]]
     cut: bool
 
 
@@ -22,9 +23,11 @@ class Tokeniser:
         self._prompt = prompt
 
     def __call__(self, text: str) -> Tokens:
-        ids: list[int] = self._tokenizer.encode(self._prompt + text).ids
+        encoding = self._tokenizer.encode(self._prompt + text)
+        ids, offsets = encoding.ids, encoding.offsets
         if len(ids) <= self._max_tokens:
-            return Tokens(ids, cut=False)
+            return Tokens(ids, offsets, cut=False)
         # The middle goes: a long item asks its question last, or else first.
         head = self._max_tokens // 4
-        return Tokens(ids[:head] + ids[head - self._max_tokens :], cut=True)
+        tail = head - self._max_tokens
+        return Tokens(ids[:head] + ids[tail:], offsets[:head] + offsets[tail:], cut=True)

@@ -17,8 +17,8 @@ class TorchBackend:
         self._folder = folder
         self._process = isolated_process()
 
-    def run(self, ids: NDArray[np.int64]) -> Floats:
-        return self._process.submit(_forward, self._folder, ids).result()
+    def run(self, ids: NDArray[np.int64]) -> list[Floats]:
+        return [self._process.submit(_forward, self._folder, ids).result()]
 
 
 def describe(folder: Path, tokenizer_file: Path) -> tuple[int, int, str]:

@@ -30,7 +30,7 @@ class Truth:
         pairs = file.pairs()
         by_script = (f"{first.languages()[0]}-{second.languages()[0]}" for first, second in pairs)
         return cls(
-            [(first.readings()[0], second.readings()[0]) for first, second in pairs],
+            [(first.readings()[0].text, second.readings()[0].text) for first, second in pairs],
             np.array(labels.values),
             None if labels.redundant is None else np.array(labels.redundant),
             [domain_key(first.domain) for first, _ in pairs],

@@ -21,6 +21,7 @@ class Hit(NamedTuple):
     similarity: float
     revision: int
     id: str
+    wording: int
     language: str
 
 
@@ -102,7 +103,7 @@ class BankIndex:
                     group = self._groups[row]
                     if (admitted is None or admitted[group]) and id not in excluded:
                         language = self._facets[group].languages[place]
-                        hits.append(Hit(similarity(score), revision, id, language))
+                        hits.append(Hit(similarity(score), revision, id, place, language))
                         if len(hits) == count:
                             return hits
             return hits

@@ -3,28 +3,25 @@
 import logging
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-
-from cachetools import LRUCache
 
 from askonce.encoder.encoder import Encoder
 from askonce.encoder.queue import Lane
 from askonce.errors import AskOnceError
 from askonce.index.bank import BankIndex, Entry
+from askonce.index.shelf import Shelf
 from askonce.judge.calibration import Calibration, CalibrationVersion
 from askonce.judge.judge import Judge
 from askonce.metrics import Metrics
-from askonce.question import StoredQuestion
 from askonce.store.reader import Changes, Embedded, Head, Reader
 from askonce.store.store import Store
-from askonce.vectors import Floats
+from askonce.vectors import Embedding
 
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 1.0
 _EMBEDDED_AT_ONCE = 256
-_CACHED_QUESTIONS = 8_192
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +30,10 @@ class View:
 
     head: Head
     judge: Judge
+    # A restored backup reuses revisions, so a rebuild starts this afresh too.
+    shelf: Shelf
     bank_keys: dict[str, int] = field(default_factory=dict)
     indexes: dict[int, BankIndex] = field(default_factory=dict)
-    # By revision, which a restored backup reuses: a rebuild starts this afresh too.
-    questions: LRUCache[int, StoredQuestion] = field(
-        default_factory=lambda: LRUCache(_CACHED_QUESTIONS)
-    )
 
 
 class Follower:
@@ -57,7 +52,6 @@ class Follower:
         self._only_banks = only_banks
         self._view: View | None = None
         self._advancing = threading.Lock()
-        self._caching = threading.Lock()
         self._met_unembedded = False
 
     def caught_up(self) -> View:
@@ -74,18 +68,6 @@ class Follower:
         self._metrics.index_questions.set(sum(map(len, view.indexes.values())))
         return view
 
-    def questions(self, view: View, revisions: Iterable[int]) -> dict[int, StoredQuestion]:
-        """A revision is left out if it was replaced or deleted before it could be read."""
-        with self._caching:
-            cached = {revision: view.questions.get(revision) for revision in revisions}
-        found = {revision: question for revision, question in cached.items() if question}
-        if missing := cached.keys() - found.keys():
-            with self._store.read() as reader:
-                found |= reader.by_revision(missing)
-            with self._caching:
-                view.questions.update(found)
-        return found
-
     def embed_missing(self) -> None:
         """Store this model's vectors for what another model wrote. Each step is kept."""
         with self._store.read() as reader:
@@ -93,9 +75,9 @@ class Follower:
         for start in range(0, len(missing), _EMBEDDED_AT_ONCE):
             logger.info("Embedding questions for this model: %d to go", len(missing) - start)
             with self._store.read() as reader:
-                vectors = self._embed(reader, missing[start : start + _EMBEDDED_AT_ONCE])
+                made = self._embed(reader, missing[start : start + _EMBEDDED_AT_ONCE])
             with self._store.writing() as writer:
-                writer.add_embeddings(vectors)
+                writer.add_embeddings(made)
 
     def poll(self, until: threading.Event) -> None:
         """Catch up in the background, so that a search seldom has to."""
@@ -116,7 +98,8 @@ class Follower:
         if view is None or changes is None:
             if view:
                 logger.warning("The database does not continue from this index; rebuilding it")
-            view, changes = View(Head(0, ""), Judge([], None)), Changes([], reconfigured=True)
+            view = View(Head(0, ""), Judge([], None), Shelf(self._store, self._encoder))
+            changes = Changes([], reconfigured=True)
         if changes.reconfigured:
             view = self._reconfigured(view, reader)
 
@@ -141,18 +124,17 @@ class Follower:
         self._met_unembedded |= bool(made)
         by_bank = defaultdict(list)
         for bank_key, revision, id, facets, stored in page:
-            vectors = made[revision] if stored is None else stored
+            vectors = made[revision].vectors if stored is None else stored
             by_bank[bank_key].append(Entry(revision, id, facets, vectors))
         for bank_key, entries in by_bank.items():
             view.indexes[bank_key].apply(entries)
 
-    def _embed(self, reader: Reader, revisions: list[int]) -> dict[int, Floats]:
-        vectors: dict[int, Floats] = {}
+    def _embed(self, reader: Reader, revisions: list[int]) -> dict[int, Embedding]:
+        made: dict[int, Embedding] = {}
         for start in range(0, len(revisions), _EMBEDDED_AT_ONCE):
-            found = reader.by_revision(revisions[start : start + _EMBEDDED_AT_ONCE])
-            readings = [stored.question.readings() for stored in found.values()]
-            for revision, made in zip(
-                found, self._encoder.encode(readings, Lane.BULK), strict=True
-            ):
-                vectors[revision] = made.vectors
-        return vectors
+            rows = reader.by_revision(revisions[start : start + _EMBEDDED_AT_ONCE])
+            readings = {stored.revision: stored.question.readings() for stored, _ in rows}
+            made |= zip(
+                readings, self._encoder.encode([*readings.values()], Lane.BULK), strict=True
+            )
+        return made

@@ -9,7 +9,7 @@ from askonce.errors import NotFound, bank_not_found, quoted
 from askonce.judge.calibration import Calibration, CalibrationVersion
 from askonce.judge.threshold import Source, Threshold
 from askonce.question import Bank, Facets, Filter, StoredQuestion
-from askonce.store.rows import STORED_QUESTIONS, stored_question, vectors_from
+from askonce.store.rows import STORED_QUESTIONS, stored_question, tokens_from, vectors_from
 from askonce.store.tables import (
     banks,
     calibrations,
@@ -19,12 +19,21 @@ from askonce.store.tables import (
     questions,
     thresholds,
 )
-from askonce.vectors import Floats
+from askonce.vectors import Floats, TokenFeatures
 
 _PAGE = 2_000
 # These two run in every live check, so they are built once.
 _HEAD = select(head)
-_BY_REVISION = STORED_QUESTIONS.where(questions.c.revision.in_(bindparam("revisions")))
+_BY_REVISION = (
+    STORED_QUESTIONS.add_columns(embeddings.c.tokens)
+    .outerjoin(
+        embeddings,
+        and_(
+            embeddings.c.revision == questions.c.revision, embeddings.c.model == bindparam("model")
+        ),
+    )
+    .where(questions.c.revision.in_(bindparam("revisions")))
+)
 
 
 class Head(NamedTuple):
@@ -86,9 +95,12 @@ class Reader:
         query = self._with_embeddings(select(questions.c.revision), only)
         return list(self._execute(query.where(embeddings.c.model.is_(None))).scalars())
 
-    def by_revision(self, revisions: Collection[int]) -> dict[int, StoredQuestion]:
-        rows = self._execute(_BY_REVISION, {"revisions": list(revisions)})
-        return {row.revision: stored_question(row) for row in rows}
+    def by_revision(
+        self, revisions: Collection[int]
+    ) -> list[tuple[StoredQuestion, TokenFeatures | None]]:
+        """With their tokens, if this model has embedded them."""
+        rows = self._execute(_BY_REVISION, {"revisions": list(revisions), "model": self._model})
+        return [(stored_question(row), tokens_from(row.tokens)) for row in rows]
 
     def existing(self, bank: str, ids: Collection[str]) -> dict[str, StoredQuestion]:
         rows = self._execute(STORED_QUESTIONS.where(banks.c.name == bank, questions.c.id.in_(ids)))

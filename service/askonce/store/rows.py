@@ -8,7 +8,7 @@ from sqlalchemy import Row, select
 
 from askonce.question import Option, Question, StoredQuestion, Translation, domain_key
 from askonce.store.tables import banks, questions
-from askonce.vectors import Floats
+from askonce.vectors import TOKEN, Embedding, Floats, TokenFeatures
 
 STORED_QUESTIONS = select(questions, banks.c.name.label("bank")).join(banks)
 
@@ -42,8 +42,15 @@ def stored_question(row: Row[*tuple[Any, ...]]) -> StoredQuestion:
     return StoredQuestion(question, row.bank, row.etag, *times, row.revision, row.first_revision)
 
 
-def vector_bytes(vectors: Floats) -> bytes:
-    return vectors.astype("<f4").tobytes()
+def embedding_columns(embedding: Embedding) -> dict[str, bytes]:
+    return {
+        "vectors": embedding.vectors.astype("<f4").tobytes(),
+        "tokens": embedding.tokens.tobytes(),
+    }
+
+
+def tokens_from(data: bytes | None) -> TokenFeatures | None:
+    return None if data is None else np.frombuffer(data, TOKEN)
 
 
 def vectors_from(data: bytes, wordings: int) -> Floats:

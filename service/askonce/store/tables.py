@@ -110,6 +110,8 @@ embeddings = Table(
     Column("model", Text, primary_key=True),
     # Little-endian float32, one vector for each wording.
     Column("vectors", LargeBinary, nullable=False),
+    # Records of askonce.vectors.TOKEN; empty if the model has no token head.
+    Column("tokens", LargeBinary, nullable=False),
 )
 
 thresholds = Table(

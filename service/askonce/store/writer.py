@@ -12,7 +12,7 @@ from askonce.judge.calibration import Calibration
 from askonce.judge.threshold import Threshold
 from askonce.question import Question, StoredQuestion
 from askonce.store.reader import Head, Reader
-from askonce.store.rows import question_columns, vector_bytes
+from askonce.store.rows import embedding_columns, question_columns
 from askonce.store.tables import (
     banks,
     calibrations,
@@ -22,7 +22,7 @@ from askonce.store.tables import (
     questions,
     thresholds,
 )
-from askonce.vectors import Floats
+from askonce.vectors import Embedding
 
 _LOG_KEPT = timedelta(hours=24)
 
@@ -62,13 +62,13 @@ class Writer(Reader):
             self._log(request, outcome)
         return outcome
 
-    def add(self, bank: str, new: Sequence[tuple[Question, Floats]]) -> None:
+    def add(self, bank: str, new: Sequence[tuple[Question, Embedding]]) -> None:
         if new:
             self._insert(self._ensure_bank(bank), new, {})
 
-    def replace(self, old: StoredQuestion, question: Question, vectors: Floats) -> None:
+    def replace(self, old: StoredQuestion, question: Question, embedding: Embedding) -> None:
         kept = {"first_revision": old.first_revision, "create_time": old.create_time}
-        self._insert(self.remove(old), [(question, vectors)], kept)
+        self._insert(self.remove(old), [(question, embedding)], kept)
 
     def remove(self, old: StoredQuestion) -> int:
         """Returns the key of the question's bank."""
@@ -88,14 +88,14 @@ class Writer(Reader):
         self._execute(delete(banks).where(banks.c.key == key))
         self._reconfigured = True
 
-    def add_embeddings(self, vectors: Mapping[int, Floats]) -> None:
+    def add_embeddings(self, made: Mapping[int, Embedding]) -> None:
         """For questions that another model wrote, unless they are gone or embedded meanwhile."""
         done = select(embeddings.c.revision).where(
-            embeddings.c.model == self._model, embeddings.c.revision.in_(vectors)
+            embeddings.c.model == self._model, embeddings.c.revision.in_(made)
         )
-        wanted = select(questions.c.revision).where(questions.c.revision.in_(vectors)).except_(done)
+        wanted = select(questions.c.revision).where(questions.c.revision.in_(made)).except_(done)
         if revisions := self._execute(wanted).scalars().all():
-            self._insert_embeddings({revision: vectors[revision] for revision in revisions})
+            self._insert_embeddings({revision: made[revision] for revision in revisions})
 
     def set_threshold(self, threshold: Threshold) -> None:
         self.remove_threshold(threshold.domain, threshold.languages)
@@ -150,7 +150,7 @@ class Writer(Reader):
             return key
 
     def _insert(
-        self, bank_key: int, new: Sequence[tuple[Question, Floats]], kept: Mapping[str, object]
+        self, bank_key: int, new: Sequence[tuple[Question, Embedding]], kept: Mapping[str, object]
     ) -> None:
         by_revision = {self._next_revision(): pair for pair in new}
         shared = {"bank_key": bank_key, "etag": self._token}
@@ -163,10 +163,10 @@ class Writer(Reader):
         self._execute(insert(questions), rows)
         self._insert_embeddings({revision: pair[1] for revision, pair in by_revision.items()})
 
-    def _insert_embeddings(self, vectors: Mapping[int, Floats]) -> None:
+    def _insert_embeddings(self, made: Mapping[int, Embedding]) -> None:
         rows = [
-            {"revision": revision, "model": self._model, "vectors": vector_bytes(matrix)}
-            for revision, matrix in vectors.items()
+            {"revision": revision, "model": self._model} | embedding_columns(embedding)
+            for revision, embedding in made.items()
         ]
         self._execute(insert(embeddings), rows)
 

@@ -69,7 +69,7 @@ class Calibrator:
             answers = self._matcher.compare([(p.first, p.second) for p in batch], Lane.BULK)
             for pair, answer in zip(batch, answers, strict=True):
                 verdict = answer.matches[0].verdict
-                group = pair.group or pair.first.readings()[0]
+                group = pair.group or pair.first.readings()[0].text
                 yield Observation(
                     verdict.similarity,
                     answer.draft.domain,

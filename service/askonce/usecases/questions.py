@@ -11,7 +11,8 @@ from askonce.errors import Aborted, AlreadyExists, quoted
 from askonce.question import Question, StoredQuestion
 from askonce.store.store import Store
 from askonce.store.writer import Request, Writer
-from askonce.usecases.matching import Answer, Draft, Matcher, Search
+from askonce.usecases.matching import Answer, Matcher
+from askonce.usecases.ranking import Draft, Search
 
 _ATTEMPTS = 10
 
@@ -86,7 +87,7 @@ def _replacement(seen: StoredQuestion, draft: Draft, etag: str) -> Callable[[Wri
         if _current(writer, seen.bank, seen.question.id, etag).etag != seen.etag:
             raise _Overtaken
         if draft.question != seen.question:
-            writer.replace(seen, draft.question, draft.vectors)
+            writer.replace(seen, draft.question, draft.embedding)
 
     return apply
 
@@ -111,7 +112,7 @@ def _add(
             question = replace(draft.question, id=id)
             if id not in taken:
                 taken[id] = question
-                new.append((question, draft.vectors))
+                new.append((question, draft.embedding))
                 break
             if keep_both and taken[id] == question:
                 break

@@ -1,5 +1,6 @@
 import datetime
 
+from askonce.v1 import difference_pb2 as _difference_pb2
 from askonce.v1 import question_pb2 as _question_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -23,7 +24,7 @@ THRESHOLD_SOURCE_CALIBRATION: ThresholdSource
 THRESHOLD_SOURCE_DEFAULT: ThresholdSource
 
 class Match(_message.Message):
-    __slots__ = ("question", "similarity", "redundant", "threshold", "language", "sibling_index", "probability")
+    __slots__ = ("question", "similarity", "redundant", "threshold", "language", "sibling_index", "probability", "relation", "differences", "unread", "notes", "translation_index", "draft_translation_index")
     QUESTION_FIELD_NUMBER: _ClassVar[int]
     SIMILARITY_FIELD_NUMBER: _ClassVar[int]
     REDUNDANT_FIELD_NUMBER: _ClassVar[int]
@@ -31,6 +32,12 @@ class Match(_message.Message):
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     SIBLING_INDEX_FIELD_NUMBER: _ClassVar[int]
     PROBABILITY_FIELD_NUMBER: _ClassVar[int]
+    RELATION_FIELD_NUMBER: _ClassVar[int]
+    DIFFERENCES_FIELD_NUMBER: _ClassVar[int]
+    UNREAD_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    TRANSLATION_INDEX_FIELD_NUMBER: _ClassVar[int]
+    DRAFT_TRANSLATION_INDEX_FIELD_NUMBER: _ClassVar[int]
     question: _question_pb2.Question
     similarity: float
     redundant: bool
@@ -38,7 +45,13 @@ class Match(_message.Message):
     language: str
     sibling_index: int
     probability: float
-    def __init__(self, question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., similarity: _Optional[float] = ..., redundant: _Optional[bool] = ..., threshold: _Optional[_Union[Threshold, _Mapping]] = ..., language: _Optional[str] = ..., sibling_index: _Optional[int] = ..., probability: _Optional[float] = ...) -> None: ...
+    relation: _difference_pb2.Relation
+    differences: _containers.RepeatedCompositeFieldContainer[_difference_pb2.Difference]
+    unread: _containers.RepeatedScalarFieldContainer[_difference_pb2.DifferenceKind]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    translation_index: int
+    draft_translation_index: int
+    def __init__(self, question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., similarity: _Optional[float] = ..., redundant: _Optional[bool] = ..., threshold: _Optional[_Union[Threshold, _Mapping]] = ..., language: _Optional[str] = ..., sibling_index: _Optional[int] = ..., probability: _Optional[float] = ..., relation: _Optional[_Union[_difference_pb2.Relation, str]] = ..., differences: _Optional[_Iterable[_Union[_difference_pb2.Difference, _Mapping]]] = ..., unread: _Optional[_Iterable[_Union[_difference_pb2.DifferenceKind, str]]] = ..., notes: _Optional[_Iterable[str]] = ..., translation_index: _Optional[int] = ..., draft_translation_index: _Optional[int] = ...) -> None: ...
 
 class Reading(_message.Message):
     __slots__ = ("domain", "domain_inferred", "language", "text_cut")

@@ -1,0 +1,49 @@
+"""Stored questions, each read once and then kept at hand."""
+
+import threading
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from askonce.encoder.encoder import Encoder
+from askonce.encoder.queue import Lane
+from askonce.judge.differences.relation import Profiles
+from askonce.question import StoredQuestion
+from askonce.store.store import Store
+
+CAPACITY = 16_384
+
+
+class Shelved(NamedTuple):
+    stored: StoredQuestion
+    profiles: Profiles
+
+
+class Shelf:
+    """By revision. A revision's row never changes, so nothing here goes stale."""
+
+    def __init__(self, store: Store, encoder: Encoder) -> None:
+        self._store = store
+        self._encoder = encoder
+        self._kept: LRUCache[int, Shelved] = LRUCache(CAPACITY)
+        self._lock = threading.Lock()
+
+    def take(self, revisions: Iterable[int]) -> dict[int, Shelved]:
+        """A revision is left out if it was replaced or deleted before it could be read."""
+        with self._lock:
+            kept = {revision: self._kept.get(revision) for revision in revisions}
+        found = {revision: each for revision, each in kept.items() if each}
+        if missing := kept.keys() - found.keys():
+            with self._store.read() as reader:
+                rows = reader.by_revision(missing)
+            for stored, tokens in rows:
+                readings = stored.question.readings()
+                if tokens is None:  # Another model wrote it a moment ago.
+                    tokens = self._encoder.encode([readings], Lane.LIVE)[0].tokens
+                found[stored.revision] = Shelved(
+                    stored, Profiles(stored.question, readings, tokens)
+                )
+            with self._lock:
+                self._kept.update(found)
+        return found

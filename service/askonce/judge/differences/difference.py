@@ -1,0 +1,40 @@
+"""A difference between a draft and a match."""
+
+import enum
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from askonce.cleaning import Span
+
+
+class Kind(enum.StrEnum):
+    RECALL_PERIOD = enum.auto()
+    QUANTITY = enum.auto()
+    POLARITY = enum.auto()
+    SUBJECT = enum.auto()
+    MEASURE = enum.auto()
+    QUALIFIER = enum.auto()
+    RESPONSE_SCALE = enum.auto()
+
+
+class Side(NamedTuple):
+    """What one of the questions has. The value is empty if it has nothing of the kind."""
+
+    value: str = ""
+    spans: Sequence[Span] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    kind: Kind
+    draft: Side
+    match: Side
+    approximate: bool = False
+    # From the draft's codes to the match's.
+    recode: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def phrase(self) -> str:
+        values = " vs ".join(side.value or "none" for side in (self.draft, self.match))
+        return f"{self.kind.replace('_', ' ')}: {values}{' (nearly equal)' * self.approximate}"

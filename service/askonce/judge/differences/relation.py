@@ -1,0 +1,119 @@
+"""How two questions relate, and all that differs between them."""
+
+import enum
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from askonce.cleaning import Reading
+from askonce.judge.differences.difference import Difference, Kind
+from askonce.judge.differences.nuance import LEARNED, Nuance
+from askonce.judge.differences.rules import RULED, Facts, ruled_differences
+from askonce.judge.differences.scales import Scale, compare_scales
+from askonce.judge.differences.vocabulary import vocabularies
+from askonce.judge.judge import Verdict
+from askonce.question import Question
+from askonce.vectors import TokenFeatures
+
+# A pair is related if its similarity is at most this far under the threshold.
+_RELATED_WITHIN = 0.3
+# Punctuation that carries no meaning: not that of "1.5", "<6" or "-9".
+_PRESENTATION = re.compile(r"""[\s"'“”‘’?!？。…;]|[.,:](?!\d)|(?<=[^\W\d])-(?=[^\W\d])""")
+
+
+class Relation(enum.Enum):
+    IDENTICAL = enum.auto()
+    DUPLICATE = enum.auto()
+    VARIANT = enum.auto()
+    RELATED = enum.auto()
+    UNRELATED = enum.auto()
+
+
+class Comparison(NamedTuple):
+    relation: Relation
+    differences: Sequence[Difference] = ()
+    # Kinds of difference that could not be looked for.
+    unread: Sequence[Kind] = ()
+    notes: Sequence[str] = ()
+
+
+UNRELATED = Comparison(Relation.UNRELATED)
+
+
+class Profile(NamedTuple):
+    """All that is read from one wording, ready for any number of comparisons."""
+
+    essence: str
+    cut: bool
+    facts: Facts | None
+    nuance: Nuance | None
+    scale: Scale
+
+
+class Profiles:
+    """A question's profiles by wording, each made when it is first needed."""
+
+    __slots__ = ("_made", "_question", "_readings", "_tokens", "languages")
+
+    def __init__(
+        self, question: Question, readings: Sequence[Reading], tokens: TokenFeatures
+    ) -> None:
+        self._question, self._readings, self._tokens = question, readings, tokens
+        self._made: dict[int, Profile] = {}
+        self.languages = question.languages()
+
+    def __getitem__(self, place: int) -> Profile:
+        if place not in self._made:
+            reading, words = self._readings[place], vocabularies().get(self.languages[place])
+            tokens = (
+                self._tokens[self._tokens["wording"] == place]
+                if self._question.translations
+                else self._tokens
+            )
+            # A translation without labels of its own offers the question's.
+            offering = place if self._question.wordings[place].options else 0
+            self._made[place] = Profile(
+                _PRESENTATION.sub("", reading.text.casefold()),
+                reading.cut,
+                Facts(reading, words) if words else None,
+                # The token head was taught only in the languages that have a vocabulary.
+                Nuance(reading, tokens) if words and len(tokens) else None,
+                Scale(self._question.wordings[offering].options, self.languages[offering]),
+            )
+        return self._made[place]
+
+
+def is_near(verdict: Verdict) -> bool:
+    return verdict.similarity >= verdict.threshold.value - _RELATED_WITHIN
+
+
+def compare(draft: Profile, match: Profile, verdict: Verdict) -> Comparison:
+    same_text = draft.essence == match.essence
+    differences: list[Difference] = []
+    unread: list[Kind] = []
+    if not same_text:
+        if draft.facts and match.facts:
+            differences += ruled_differences(draft.facts, match.facts)
+        else:
+            unread += RULED
+        if draft.nuance and match.nuance:
+            differences += draft.nuance.differences(match.nuance)
+        if not (draft.nuance and match.nuance) or draft.cut or match.cut:
+            unread += (kind for kind in LEARNED if all(kind != each.kind for each in differences))
+
+    scales = compare_scales(draft.scale, match.scale)
+    notes = list(scales.notes)
+    if scales.reversed and any(each.kind == Kind.POLARITY for each in differences):
+        differences = [each for each in differences if each.kind != Kind.POLARITY]
+        notes.append("the wording and the codes are both reversed, which cancels")
+    elif scales.difference:
+        differences.append(scales.difference)
+    unread += [Kind.RESPONSE_SCALE] * scales.unread
+
+    if not verdict.redundant:
+        relation = Relation.RELATED
+    elif differences or unread:
+        relation = Relation.VARIANT
+    else:
+        relation = Relation.IDENTICAL if same_text else Relation.DUPLICATE
+    return Comparison(relation, differences, unread, notes)

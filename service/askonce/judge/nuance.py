@@ -1,4 +1,0 @@
-MEANING = slice(0, 64)
-SALIENCE = 64
-POLARITY = slice(65, 80)
-WIDTH = 80
