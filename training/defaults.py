@@ -1,6 +1,7 @@
 """Fits what comes with an adapter, on the int8 path: its calibration and its domain classifier."""
 
 import random
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -49,3 +50,7 @@ def _domain_classifier(app: App) -> DomainClassifier:
     )
     solution = solution.astype(np.float32)
     return DomainClassifier(domains, solution[:-1].T.copy(), solution[-1])
+
+
+if __name__ == "__main__":
+    write_defaults(Path(sys.argv[1]))

@@ -1,12 +1,13 @@
 """A trained student as an adapter."""
 
-from collections.abc import Sequence
+import random
 from pathlib import Path
 
 import torch
 from torch.nn.functional import normalize
 
 from askonce.encoder.source import ADAPTER_FILE
+from training.grade import Material
 from training.student import Student
 
 DIMENSIONS = 384
@@ -16,8 +17,10 @@ IMITATOR_SHARE = 0.2
 
 
 @torch.no_grad()
-def write_adapter(student: Student, texts: Sequence[str], folder: Path) -> None:
-    """Join the two heads, and keep the directions in which the texts' vectors vary most."""
+def write_adapter(student: Student, material: Material, folder: Path) -> None:
+    """Join the two heads, and keep the directions in which vectors vary most."""
+    texts = [random.choice(topic.wordings).text for topic in material.topics]
+    texts += [lesson.text for lesson in random.sample(material.lessons.texts, len(texts))]
     pooled = student.pooled(texts)
     heads = ((student.imitator, IMITATOR_SHARE), (student.grader, 1 - IMITATOR_SHARE))
     scaled = [(head, share**0.5 / head(pooled).norm(dim=1).mean()) for head, share in heads]

@@ -1,10 +1,9 @@
 """Stage two: teach the student the graded topics, while it keeps imitating the teacher."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -12,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from training import losses
-from training.distil import Lessons, endless, optimise
+from training.distil import Lessons, endless
 from training.nuance import nuance
 from training.samples import (
     WORDINGS_A_TOPIC,
@@ -38,11 +37,10 @@ class Material:
     lessons: Lessons
 
 
-def grade(
-    student: Student, material: Material, centres: Tensor, steps: int, rate: float, checkpoint: Path
-) -> None:
-    """`centres` has a direction for each topic, and follows the student as it learns.
+def objective(student: Student, material: Material, centres: Tensor) -> Callable[[], Tensor]:
+    """The loss on a fresh batch.
 
+    `centres` has a direction for each topic, and follows the student as it learns.
     Without contrasts, a step takes a second neighbourhood and leaves the token head alone.
     """
     grades = torch.from_numpy(topic_grades(material.topics)).long()
@@ -78,7 +76,7 @@ def grade(
             total = total + _contrast_loss(parts[1]) + sum(map(_difference_loss, parts[2:]))
         return total
 
-    optimise(student, loss, steps, rate, checkpoint)
+    return loss
 
 
 class _Part(NamedTuple):

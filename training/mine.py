@@ -1,20 +1,23 @@
 """Lists what the current model cannot tell apart, to be checked before it serves as a negative.
 
-links.txt has near topics of different families, and references.txt has real questions with their
-nearest topics. The checked answers are kept in training/links and training/references.
+near-topics.tsv has near topics of different families, and near-questions.tsv has the real questions
+nearest to any topic. The checked answers are topics/links.tsv and topics/references.tsv.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from training.topics import Topic
+from askonce.files.table import write_tsv
+from training.corpora import Parallel
+from training.distil import Lessons
+from training.topics import Topic, reference_to, topic_grades
 
 _TOPIC_PAIRS = 1_800
 _QUESTIONS = 4_400
-_CANDIDATES = 4
 
 
 def centres(topics: Sequence[Topic], embed: Callable[[list[str]], Tensor]) -> Tensor:
@@ -24,19 +27,26 @@ def centres(topics: Sequence[Topic], embed: Callable[[list[str]], Tensor]) -> Te
     return normalize(torch.stack([part.mean(0) for part in vectors.split([*map(len, texts)])]))
 
 
-def near_topics(
-    topics: Sequence[Topic], directions: Tensor, graded: Tensor
-) -> list[tuple[Topic, Topic]]:
+def write_sheets(
+    topics: Sequence[Topic],
+    directions: Tensor,
+    lessons: Lessons,
+    questions: list[str],
+    folder: Path,
+) -> None:
+    graded = torch.from_numpy(topic_grades(topics) > 1)
     cosines = (directions @ directions.T).masked_fill(graded, -1).triu(1)
-    best = cosines.flatten().topk(_TOPIC_PAIRS).indices.tolist()
-    return [(topics[n // len(topics)], topics[n % len(topics)]) for n in best]
+    pairs = (divmod(n, len(topics)) for n in cosines.flatten().topk(_TOPIC_PAIRS).indices.tolist())
+    _write(folder / "near-topics.tsv", ((topics[a].path, topics[b].path) for a, b in pairs))
 
-
-def near_questions(
-    topics: Sequence[Topic], directions: Tensor, questions: Sequence[str], vectors: Tensor
-) -> list[tuple[str, list[Topic]]]:
-    cosines, nearest = (vectors @ directions.T).topk(_CANDIDATES)
-    chosen = sorted(
-        cosines[:, 0].topk(_QUESTIONS).indices.tolist(), key=lambda n: int(nearest[n, 0])
+    nearest = (lessons.targets([Parallel(q, q) for q in questions]) @ directions.T).max(1)
+    chosen = nearest.values.topk(min(_QUESTIONS, len(questions))).indices.tolist()
+    rows = (
+        (topics[nearest.indices[n]].path, reference_to(questions[n]), questions[n]) for n in chosen
     )
-    return [(questions[n], [topics[m] for m in nearest[n]]) for n in chosen]
+    _write(folder / "near-questions.tsv", sorted(rows))
+
+
+def _write(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        write_tsv(file, rows)

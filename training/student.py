@@ -61,6 +61,17 @@ class Layer(nn.Module):
         )
         self.attention_norm = Norm(checkpoint, f"{name}.attention.output")
         self.output_norm = Norm(checkpoint, f"{name}.output")
+        self.kept = torch.arange(len(self.widen.frozen))
+
+    def keep(self, units: Tensor) -> None:
+        """Drop every other feed-forward unit."""
+        self.kept, widen, narrow = self.kept[units], self.widen, self.narrow
+        widen.frozen, narrow.frozen = widen.frozen[units], narrow.frozen[:, units].contiguous()
+        widen.bias, widen.lora_up = (
+            nn.Parameter(widen.bias[units]),
+            nn.Parameter(widen.lora_up[units]),
+        )
+        narrow.lora_down = nn.Parameter(narrow.lora_down[:, units].contiguous())
 
     def forward(self, hidden: Tensor, lengths: list[int]) -> Tensor:
         projections = (
@@ -128,6 +139,12 @@ class Student(nn.Module):
     def pooled(self, texts: Sequence[str]) -> Tensor:
         return torch.cat([self(texts[start : start + 32])[0] for start in range(0, len(texts), 32)])
 
+    def keep(self, units: Tensor) -> None:
+        """Prune, given each layer's feed-forward units."""
+        layers = (layer for layer in self.modules() if isinstance(layer, Layer))
+        for layer, own in zip(layers, units, strict=True):
+            layer.keep(own)
+
     def save_adapter(self, path: Path, head_weight: Tensor, head_bias: Tensor) -> None:
         tensors = {"head.weight": head_weight, "head.bias": head_bias}
         tensors |= dict(self.token_head.named_parameters("token_head"))
@@ -136,6 +153,10 @@ class Student(nn.Module):
                 tensors |= {f"{module.name}.{n}": value for n, value in module.named_parameters()}
         halved = {name: value.detach().half().contiguous() for name, value in tensors.items()}
         halved[f"{Words.name}.rows"] = self.words.rows.int()
+        for layer in self.modules():
+            if isinstance(layer, Layer):
+                halved[f"{layer.widen.name}.kept_rows"] = layer.kept.int()
+                halved[f"{layer.narrow.name}.kept_columns"] = layer.kept.int()
         save_file(
             halved, path, {"shape": json.dumps({"layers": len(self.layers), "pooling": "mean"})}
         )

@@ -130,14 +130,14 @@ class Reading:
 
     def spans(self, start: int, end: int) -> list[Span]:
         """Where a part of `text` stands in the original."""
+        stem, row, offset = self._stem, self._row, self._row_start
         spans = []
-        for field, traced, offset in (
-            ("stem", self._stem, 0),
-            ("text", self._row, self._row_start),
-        ):
-            first, last = max(start - offset, 0), min(end - offset, len(traced.text))
-            if first < last:
-                spans.append(Span(field, traced.starts[first], traced.ends[last - 1]))
+        if start < min(end, len(stem.text)):
+            spans.append(Span("stem", stem.starts[start], stem.ends[min(end, len(stem.text)) - 1]))
+        if end > max(start, offset):
+            spans.append(
+                Span("text", row.starts[max(start - offset, 0)], row.ends[end - offset - 1])
+            )
         return spans
 
 
@@ -165,7 +165,11 @@ def _question_in(text: str, offset: int) -> tuple[int, int]:
     ends = [*(start - 1 for start in starts[1:]), len(text)]
     asking = [n for n, end in enumerate(ends) if text[end - 1] in "?？"]
     last = asking[-1] if asking else len(starts) - 1
-    first = last - 1 if asking and last and _REFERS_BACK.search(text, starts[last], ends[last]) else last
+    first = (
+        last - 1
+        if asking and last and _REFERS_BACK.search(text, starts[last], ends[last])
+        else last
+    )
     # A sub-item may follow the question.
     end = len(text) if len(text) - ends[last] <= _LONG // 4 else ends[last]
     return offset + starts[first], offset + end

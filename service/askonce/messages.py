@@ -1,32 +1,32 @@
 """A question to and from its message, for servers and clients alike."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from askonce.question import Option, Question, Translation
 from askonce.v1 import question_pb2
 
+_FIELDS = Question.__slots__
+
 
 def question_message(question: Question) -> question_pb2.Question:
-    return question_pb2.Question(
-        id=question.id,
-        text=question.text,
-        stem=question.stem,
-        language=question.language,
-        translations=[
-            question_pb2.Translation(language=tag, text=text, stem=stem, options=_options(options))
-            for tag, text, stem, options in question.translations
-        ],
-        options=_options(question.options),
-        answer_type=question.answer_type,
-        domain=question.domain,
-        instrument=question.instrument,
-        number=question.number,
-        metadata=question.metadata,
-    )
+    return question_pb2.Question(**question_fields(question))
 
 
-def _options(options: Iterable[Option]) -> list[question_pb2.Option]:
-    return [question_pb2.Option(code=code, label=label) for code, label in options]
+def question_fields(question: Question) -> dict[str, Any]:
+    """As the message's constructor takes them. Building nested messages apart would copy them."""
+    fields = {name: value for name in _FIELDS if (value := getattr(question, name))}
+    if question.options:
+        fields["options"] = _options(question.options)
+    if question.translations:
+        fields["translations"] = [
+            each._asdict() | {"options": _options(each.options)} for each in question.translations
+        ]
+    return fields
+
+
+def _options(options: Iterable[Option]) -> list[dict[str, str]]:
+    return [{"code": code, "label": label} for code, label in options]
 
 
 def question_from(message: question_pb2.Question) -> Question:

@@ -1,83 +1,90 @@
-"""Domain values to response messages."""
+"""Domain values to response messages.
+
+Nested messages are given as their fields, so that protobuf builds a whole response in one call.
+"""
+
+from datetime import datetime
+from typing import Any, TypeAlias
 
 from askonce.judge.calibration import CalibrationVersion
-from askonce.judge.differences.difference import Difference, Kind
-from askonce.judge.threshold import Threshold
-from askonce.messages import question_message
-from askonce.question import Bank, Question, StoredQuestion
+from askonce.judge.differences.difference import Difference, Kind, Side
+from askonce.judge.differences.relation import Relation
+from askonce.judge.threshold import Source, Threshold
+from askonce.messages import question_fields
+from askonce.question import Question, StoredQuestion
 from askonce.usecases.matching import Answer, Match
-from askonce.v1 import difference_pb2, judgement_pb2, question_pb2
+from askonce.v1 import judgement_pb2
+
+Fields: TypeAlias = dict[str, Any]
+
+_KINDS = {each: f"DIFFERENCE_KIND_{each.name}" for each in Kind}
+_RELATIONS = {each: f"RELATION_{each.name}" for each in Relation}
+_SOURCES = {each: f"THRESHOLD_SOURCE_{each.name}" for each in Source}
 
 
-def question(value: Question | StoredQuestion) -> question_pb2.Question:
+def question(value: Question | StoredQuestion) -> Fields:
     if isinstance(value, Question):
-        return question_message(value)
-    message = question_message(value.question)
-    message.bank, message.etag = value.bank, value.etag
-    message.create_time.FromDatetime(value.create_time)
-    message.update_time.FromDatetime(value.update_time)
-    return message
+        return question_fields(value)
+    return question_fields(value.question) | {
+        "bank": value.bank,
+        "etag": value.etag,
+        "create_time": _time(value.create_time),
+        "update_time": _time(value.update_time),
+    }
 
 
-def bank(value: Bank) -> question_pb2.Bank:
-    return question_pb2.Bank(**value._asdict())
+def _time(value: datetime) -> Fields:
+    return {"seconds": int(value.timestamp()), "nanos": 1000 * value.microsecond}
 
 
-def match(value: Match) -> judgement_pb2.Match:
-    relation, differences, unread, notes = value.comparison
-    own, theirs = (place - 1 if place else None for place in value.wordings)
-    return judgement_pb2.Match(
-        question=question(value.question),
-        similarity=value.verdict.similarity,
-        redundant=value.verdict.redundant,
-        threshold=threshold(value.verdict.threshold),
-        probability=value.verdict.probability,
-        language=value.language,
-        sibling_index=value.sibling_index,
-        relation=f"RELATION_{relation.name}",
-        differences=map(_difference, differences),
-        unread=map(_kind, unread),
-        notes=notes,
-        draft_translation_index=own,
-        translation_index=theirs,
-    )
+def match(value: Match) -> Fields:
+    verdict, (relation, differences, unread, notes) = value.verdict, value.comparison
+    own, theirs = value.wordings
+    return {
+        "question": question(value.question),
+        "similarity": verdict.similarity,
+        "redundant": verdict.redundant,
+        "threshold": threshold(verdict.threshold),
+        "probability": verdict.probability,
+        "language": value.language,
+        "sibling_index": value.sibling_index,
+        "relation": _RELATIONS[relation],
+        "differences": list(map(_difference, differences)),
+        "unread": list(map(_KINDS.get, unread)),
+        "notes": notes,
+        "draft_translation_index": own - 1 if own else None,
+        "translation_index": theirs - 1 if theirs else None,
+    }
 
 
-def _difference(value: Difference) -> difference_pb2.Difference:
-    draft, match = (
-        difference_pb2.Side(value=side.value, spans=[span._asdict() for span in side.spans])
-        for side in (value.draft, value.match)
-    )
-    return difference_pb2.Difference(
-        kind=_kind(value.kind),
-        draft=draft,
-        match=match,
-        phrase=value.phrase,
-        approximate=value.approximate,
-        recode=value.recode,
-    )
+def _difference(value: Difference) -> Fields:
+    return {
+        "kind": _KINDS[value.kind],
+        "draft": _side(value.draft),
+        "match": _side(value.match),
+        "phrase": value.phrase,
+        "approximate": value.approximate,
+        "recode": value.recode,
+    }
 
 
-def _kind(value: Kind) -> str:
-    return f"DIFFERENCE_KIND_{value.name}"
+def _side(side: Side) -> Fields:
+    spans = [{"field": field, "start": start, "end": end} for field, start, end in side.spans]
+    return {"value": side.value, "spans": spans}
 
 
-def reading(answer: Answer) -> judgement_pb2.Reading:
-    return judgement_pb2.Reading(
-        domain=answer.draft.domain,
-        domain_inferred=answer.draft.domain_inferred,
-        language=answer.draft.profiles.languages[0],
-        text_cut=answer.text_cut,
-    )
+def reading(answer: Answer) -> Fields:
+    return {
+        "domain": answer.draft.domain,
+        "domain_inferred": answer.draft.domain_inferred,
+        "language": answer.draft.profiles.languages[0],
+        "text_cut": answer.text_cut,
+    }
 
 
-def threshold(value: Threshold) -> judgement_pb2.Threshold:
-    return judgement_pb2.Threshold(
-        value=value.value,
-        domain=value.domain,
-        languages=value.languages,
-        source=f"THRESHOLD_SOURCE_{value.source.name}",
-    )
+def threshold(value: Threshold) -> Fields:
+    number, domain, languages, source = value
+    return {"value": number, "domain": domain, "languages": languages, "source": _SOURCES[source]}
 
 
 def calibration(value: CalibrationVersion) -> judgement_pb2.Calibration:

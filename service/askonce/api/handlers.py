@@ -9,6 +9,7 @@ from askonce.app import App
 from askonce.encoder.queue import Lane
 from askonce.errors import InvalidArgument
 from askonce.judge.calibration import CalibrationVersion
+from askonce.question import Bank
 from askonce.usecases.matching import Answer
 from askonce.v1 import judgement_pb2, question_pb2
 from askonce.v1 import question_service_pb2 as pb
@@ -67,7 +68,7 @@ class Handlers:
         (stored,), _ = self._app.questions.create(
             bank, [question], decode.request_of(request), Lane.LIVE
         )
-        return encode.question(stored)
+        return question_pb2.Question(**encode.question(stored))
 
     def batch_create_questions(
         self, request: pb.BatchCreateQuestionsRequest
@@ -88,7 +89,7 @@ class Handlers:
     def get_question(self, request: pb.GetQuestionRequest) -> question_pb2.Question:
         bank, id = decode.bank(request.bank), limits.check_required("id", request.id)
         with self._app.store.read() as reader:
-            return encode.question(reader.questions_by_id(bank, [id])[0])
+            return question_pb2.Question(**encode.question(reader.questions_by_id(bank, [id])[0]))
 
     def list_questions(self, request: pb.ListQuestionsRequest) -> pb.ListQuestionsResponse:
         bank, filter = decode.bank(request.bank), decode.filter(request.filter)
@@ -111,7 +112,7 @@ class Handlers:
             decode.updated_values(request),
             decode.request_of(request),
         )
-        return encode.question(stored)
+        return question_pb2.Question(**encode.question(stored))
 
     def delete_question(self, request: pb.DeleteQuestionRequest) -> Empty:
         bank, id = decode.bank(request.bank), limits.check_required("id", request.id)
@@ -121,7 +122,7 @@ class Handlers:
     def list_banks(self, request: pb.ListBanksRequest) -> pb.ListBanksResponse:
         with self._app.store.read() as reader:
             banks, token = page(request, "", reader.banks, lambda bank: bank.name)
-        return pb.ListBanksResponse(banks=map(encode.bank, banks), next_page_token=token)
+        return pb.ListBanksResponse(banks=map(Bank._asdict, banks), next_page_token=token)
 
     def delete_bank(self, request: pb.DeleteBankRequest) -> Empty:
         bank, once = decode.bank(request.bank), decode.request_of(request)
@@ -138,7 +139,7 @@ class Handlers:
     def set_threshold(self, request: pb.SetThresholdRequest) -> judgement_pb2.Threshold:
         threshold = decode.threshold(request.threshold)
         self._app.calibrator.set_threshold(threshold, decode.request_of(request))
-        return encode.threshold(threshold)
+        return judgement_pb2.Threshold(**encode.threshold(threshold))
 
     def delete_threshold(self, request: pb.DeleteThresholdRequest) -> Empty:
         scope = decode.threshold_scope(request.domain, request.languages)

@@ -10,7 +10,7 @@ import numpy as np
 from askonce.encoder.checkpoint import Adapter, Checkpoint, UnsupportedArchitecture
 from askonce.encoder.graph import INPUT, Graph, Product, add_encoder, float_product
 from askonce.encoder.model import Manifest
-from askonce.encoder.quantise import channel_sizes, int8_product
+from askonce.encoder.quantise import int8_product, sample_inputs
 from askonce.encoder.runtime import GRAPH_FILE, POSITIONS_FILE, WORDS_FILE, WordTable, open_session
 from askonce.encoder.source import Source
 from askonce.encoder.tokenise import TOKENIZER_FILE, Tokeniser
@@ -39,7 +39,7 @@ def build(source: Source, weights: Path, target: Path) -> Manifest:
     del probes[::4]
 
     exact = _graph(checkpoint, float_product)
-    fast = _graph(checkpoint, int8_product(channel_sizes(checkpoint, probes)))
+    fast = _graph(checkpoint, int8_product(sample_inputs(checkpoint, probes)))
     reference = _vectors(exact, checks)
     cosines = (reference * _vectors(fast, checks)).sum(1)
     faithful = cosines.mean() >= LEAST_MEAN_COSINE and cosines.min() >= LEAST_COSINE

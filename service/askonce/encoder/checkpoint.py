@@ -30,8 +30,9 @@ class Dense:
 class Adapter:
     """Changes to a base model: how many layers stay, the pooling, linear heads and new weights.
 
-    `X.lora_up @ X.lora_down` is added to the base's `X.weight`, or only to its `X.rows`. Any other
-    tensor replaces the base's tensor of that name.
+    The base's `X.weight` is cut down to `X.kept_rows` and `X.kept_columns`, and then
+    `X.lora_up @ X.lora_down` is added to it, or only to its `X.rows`. Any other tensor replaces the
+    base's tensor of that name.
     """
 
     def __init__(self, path: Path) -> None:
@@ -52,7 +53,8 @@ class Adapter:
         module = name.removesuffix(".weight")
         if f"{module}.lora_up" in self._tensors:
             update = self._tensors[f"{module}.lora_up"] @ self._tensors[f"{module}.lora_down"]
-            merged = base.copy()
+            rows = self._tensors.get(f"{module}.kept_rows", slice(None))
+            merged = base[rows][:, self._tensors.get(f"{module}.kept_columns", slice(None))].copy()
             merged[self._tensors.get(f"{module}.rows", slice(None))] += update
             return merged
         return self._tensors.get(name, base)

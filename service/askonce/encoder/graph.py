@@ -59,12 +59,12 @@ class Graph:
         return name
 
 
-# Emits `value @ matrix` for the matrix of the given name: this is where precision is chosen.
-Product: TypeAlias = Callable[[Graph, str, str, Floats], str]
+# Emits `value @ matrix + bias` for the matrix of the given name: this is where precision is chosen.
+Product: TypeAlias = Callable[[Graph, str, str, Floats, Floats], str]
 
 
-def float_product(graph: Graph, _name: str, value: str, matrix: Floats) -> str:
-    return graph.op("MatMul", value, matrix)
+def float_product(graph: Graph, _name: str, value: str, matrix: Floats, bias: Floats) -> str:
+    return graph.op("Add", graph.op("MatMul", value, matrix), bias)
 
 
 def add_encoder(
@@ -74,8 +74,7 @@ def add_encoder(
 
     def linear(value: str, *modules: str) -> str:
         weights, biases = zip(*map(checkpoint.weight_and_bias, modules), strict=True)
-        result = product(graph, modules[0], value, np.concatenate(weights).T)
-        return graph.op("Add", result, np.concatenate(biases))
+        return product(graph, modules[0], value, np.concatenate(weights).T, np.concatenate(biases))
 
     def norm(value: str, module: str) -> str:
         gain, bias = checkpoint.weight_and_bias(f"{module}.LayerNorm")
@@ -107,5 +106,5 @@ def add_encoder(
             pooled = graph.op("Tanh", pooled)
     outputs = [graph.op("LpNormalization", pooled)]
     if head := checkpoint.token_head:
-        outputs.append(graph.op("Add", graph.op("MatMul", hidden, head.weight.T), head.bias))
+        outputs.append(float_product(graph, "token_head", hidden, head.weight.T, head.bias))
     return outputs

@@ -17,41 +17,48 @@ from askonce.vectors import Floats
 
 _STEP = np.float32(1 / 127)
 _ZERO = np.uint8(128)
+# Where no token peaks above this many times the usual, one fixed scale serves all, in fewer steps.
+_ALIKE = 2.5
+_HEADROOM = np.float32(1.1)
 _TINY = np.float32(1e-5)
 
 
-def channel_sizes(checkpoint: Checkpoint, texts: Iterable[Floats]) -> dict[str, Floats]:
-    """For each matrix, how large each input channel runs on the given embedded texts."""
+def sample_inputs(checkpoint: Checkpoint, texts: Iterable[Floats]) -> dict[str, Floats]:
+    """For each matrix, the tokens that reach it from the given embedded texts."""
     inputs: dict[str, str] = {}
 
-    def observed_product(graph: Graph, name: str, value: str, matrix: Floats) -> str:
+    def observed_product(graph: Graph, name: str, value: str, matrix: Floats, bias: Floats) -> str:
         inputs[name] = value
-        return float_product(graph, name, value, matrix)
+        return float_product(graph, name, value, matrix, bias)
 
     graph = Graph()
     add_encoder(graph, checkpoint, observed_product)
     session = open_session(graph.serialise(checkpoint.width, list(inputs.values())))
     runs = [session.run(None, {INPUT: embedded}) for embedded in texts]
+    return {name: np.concatenate([run[n][0] for run in runs]) for n, name in enumerate(inputs)}
 
-    def size(per_text: Iterable[Floats]) -> Floats:
-        tokens = np.concatenate([batch[0] for batch in per_text])
+
+def int8_product(samples: dict[str, Floats]) -> Product:
+    def product(graph: Graph, name: str, value: str, matrix: Floats, bias: Floats) -> str:
+        tokens = np.abs(samples[name])
         # Between the peak, which one token can set, and the mean, which hides it.
-        between: Floats = np.sqrt(np.abs(tokens).max(0) * np.sqrt(np.square(tokens).mean(0)))
-        return between
-
-    return dict(zip(inputs, map(size, zip(*runs, strict=True)), strict=True))
-
-
-def int8_product(sizes: dict[str, Floats]) -> Product:
-    def product(graph: Graph, name: str, value: str, matrix: Floats) -> str:
-        smoothing = np.sqrt((sizes[name] + _TINY) / (np.abs(matrix).max(1) + _TINY))
+        sizes = np.sqrt(tokens.max(0) * np.sqrt(np.square(tokens).mean(0)))
+        smoothing = np.sqrt((sizes + _TINY) / (np.abs(matrix).max(1) + _TINY))
         weights, column_scales = quantise_weights(matrix * smoothing[:, None])
-
         smooth = graph.op("Mul", value, 1 / smoothing)
+
+        peaks = (tokens / smoothing).max(1)
+        if peaks.max() <= _ALIKE * np.median(peaks):
+            step = _HEADROOM * peaks.max() * _STEP
+            levels = graph.op("QuantizeLinear", smooth, step, _ZERO)
+            return graph.op(
+                "MatMulIntegerToFloat", levels, weights, step, column_scales, _ZERO, "", bias
+            )
+
         peak = graph.op("ReduceMax", graph.op("Abs", smooth), axes=[-1])
-        tokens = graph.op("QuantizeLinear", graph.op("Div", smooth, peak), _STEP, _ZERO)
-        result = graph.op("MatMulIntegerToFloat", tokens, weights, _STEP, column_scales, _ZERO)
-        return graph.op("Mul", result, peak)
+        levels = graph.op("QuantizeLinear", graph.op("Div", smooth, peak), _STEP, _ZERO)
+        result = graph.op("MatMulIntegerToFloat", levels, weights, _STEP, column_scales, _ZERO)
+        return graph.op("Add", graph.op("Mul", result, peak), bias)
 
     return product
 

@@ -1,6 +1,7 @@
 """Runs a built graph on ONNX Runtime."""
 
 import math
+import mmap
 import os
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,10 @@ _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 class WordTable:
     def __init__(self, folder: Path) -> None:
         # Mapped, so that only the words in use take memory.
-        self._words = np.asarray(np.load(folder / WORDS_FILE, mmap_mode="r"))
+        words = np.load(folder / WORDS_FILE, mmap_mode="r")
+        # A word that is not in memory then costs one page from the disk, not a read-ahead.
+        words.base.madvise(mmap.MADV_RANDOM)
+        self._words = np.asarray(words)
         self._positions = np.load(folder / POSITIONS_FILE)
 
     def embed(self, ids: NDArray[np.int64]) -> Floats:
@@ -46,7 +50,11 @@ def open_session(graph: bytes | Path, threads: int | None = None) -> Any:
     options.intra_op_num_threads = threads or min(usable_cpus(), _MOST_THREADS)
     # Spin between the steps of one run, but leave the cores alone between runs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    # The fused kernel is slower than the two that it replaces.
+    slower = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(
+        graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower
+    )
 
 
 def usable_cpus() -> int:

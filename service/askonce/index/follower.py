@@ -83,7 +83,7 @@ class Follower:
         """Catch up in the background, so that a search seldom has to."""
         while not until.wait(_POLL_SECONDS):
             try:
-                self.caught_up()
+                self.caught_up().shelf.read_ahead(until)
                 if self._met_unembedded:
                     self._met_unembedded = False
                     self.embed_missing()
@@ -122,6 +122,7 @@ class Follower:
         # These are stored later, by `poll`: the caller may be holding the write lock.
         made = self._embed(reader, [row.revision for row in page if row.vectors is None])
         self._met_unembedded |= bool(made)
+        view.shelf.expected.extend(row.revision for row in page)
         by_bank = defaultdict(list)
         for bank_key, revision, id, facets, stored in page:
             vectors = made[revision].vectors if stored is None else stored

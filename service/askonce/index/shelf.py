@@ -1,6 +1,7 @@
 """Stored questions, each read once and then kept at hand."""
 
 import threading
+from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ from askonce.judge.differences.relation import Profiles
 from askonce.question import StoredQuestion
 from askonce.store.store import Store
 
-CAPACITY = 16_384
+_CAPACITY = 16_384
+_STEP = 8
+_PAUSE_SECONDS = 0.001
 
 
 class Shelved(NamedTuple):
-    stored: StoredQuestion
+    question: StoredQuestion
     profiles: Profiles
 
 
@@ -26,8 +29,17 @@ class Shelf:
     def __init__(self, store: Store, encoder: Encoder) -> None:
         self._store = store
         self._encoder = encoder
-        self._kept: LRUCache[int, Shelved] = LRUCache(CAPACITY)
+        self._kept: LRUCache[int, Shelved] = LRUCache(_CAPACITY)
         self._lock = threading.Lock()
+        # The newest revisions, to be read before any search needs them.
+        self.expected: deque[int] = deque(maxlen=_CAPACITY)
+
+    def read_ahead(self, until: threading.Event) -> None:
+        """In small steps, so that a live check never waits long for the interpreter."""
+        while self.expected and not until.wait(_PAUSE_SECONDS):
+            step = [self.expected.popleft() for _ in range(min(_STEP, len(self.expected)))]
+            for _, profiles in self.take(step).values():
+                profiles.read_all()
 
     def take(self, revisions: Iterable[int]) -> dict[int, Shelved]:
         """A revision is left out if it was replaced or deleted before it could be read."""

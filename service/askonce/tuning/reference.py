@@ -19,6 +19,7 @@ def sentence_transformer(source: Source, device: str | None = "cpu") -> Sentence
     bert.config.num_hidden_layers = adapter.layers
     for name, parameter in bert.named_parameters():
         parameter.data = torch.from_numpy(adapter.merged(name, parameter.data.numpy()))
+    bert.config.intermediate_size = len(bert.encoder.layer[0].intermediate.dense.weight)
 
     weight, bias = torch.from_numpy(adapter.head.weight), torch.from_numpy(adapter.head.bias)
     dimensions, width = weight.shape

@@ -1,5 +1,6 @@
 """Finding what a draft repeats, and comparing two questions."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from askonce.encoder.encoder import Encoder
 from askonce.encoder.queue import Lane
 from askonce.errors import Unavailable
 from askonce.index.follower import Follower
+from askonce.index.shelf import Shelved
 from askonce.judge.defaults import DomainClassifier
 from askonce.judge.differences.relation import UNRELATED, Comparison, Profiles, compare, is_near
 from askonce.judge.judge import Verdict
@@ -64,11 +66,10 @@ class Matcher:
         for first, second in zip(drafts[::2], drafts[1::2], strict=True):
             if second.question.domain and not first.question.domain:
                 first = first._replace(domain=second.domain, domain_inferred=False)
-            match = _match(
-                first, nearest_wordings(judge, first, second), second.question, second.profiles
-            )
+            nearest = nearest_wordings(judge, first, second)
+            matches = _matches(first, [nearest], [second], examine_all=True)
             cut = first.embedding.cut or second.embedding.cut
-            answers.append(Answer(first, [match], False, cut, judge.calibration_version))
+            answers.append(Answer(first, matches, False, cut, judge.calibration_version))
         return answers
 
     def read(self, questions: Sequence[Question], lane: Lane) -> list[Draft]:
@@ -96,27 +97,43 @@ class Matcher:
             if len(stored) < len(revisions):
                 continue  # A match was changed between the search and the fetch.
             with self._stage["differences"].time():
-                matches = [
-                    _match(draft, each, *stored[each.revision])
-                    if each.revision
-                    else _sibling_match(draft, each, siblings)
+                others = [
+                    stored[each.revision]
+                    if each.sibling_index is None
+                    else siblings[each.sibling_index]
                     for each in chosen
                 ]
+                matches = _matches(draft, chosen, others)
             more = len(ranked) > search.limit and ranked[search.limit].verdict.redundant
             return Answer(draft, matches, more, draft.embedding.cut, view.judge.calibration_version)
         raise Unavailable("the matching questions keep changing; try again")
 
 
-def _sibling_match(draft: Draft, found: Candidate, siblings: Sequence[Draft]) -> Match:
-    sibling = siblings[found.sibling_index]
-    match = _match(draft, found, sibling.question, sibling.profiles)
-    return match._replace(sibling_index=found.sibling_index)
-
-
-def _match(
-    draft: Draft, found: Candidate, question: Question | StoredQuestion, profiles: Profiles
-) -> Match:
-    verdict, own, theirs, *_ = found
-    near = is_near(verdict)
-    comparison = compare(draft.profiles[own], profiles[theirs], verdict) if near else UNRELATED
-    return Match(question, verdict, comparison, profiles.languages[theirs], (own, theirs))
+def _matches(
+    draft: Draft,
+    chosen: Sequence[Candidate],
+    others: Sequence[Shelved | Draft],
+    *,
+    examine_all: bool = False,
+) -> list[Match]:
+    examined = defaultdict(list)
+    for place, candidate in enumerate(chosen):
+        if examine_all or is_near(candidate.verdict):
+            examined[candidate.own_wording].append(place)
+    comparisons: dict[int, Comparison] = {}
+    for own, places in examined.items():
+        pairs = [(others[n].profiles[chosen[n].wording], chosen[n].verdict) for n in places]
+        comparisons |= zip(places, compare(draft.profiles[own], pairs), strict=True)
+    return [
+        Match(
+            other.question,
+            verdict,
+            comparisons.get(place, UNRELATED),
+            other.profiles.languages[theirs],
+            (own, theirs),
+            sibling_index,
+        )
+        for place, (other, (verdict, own, theirs, _, sibling_index)) in enumerate(
+            zip(others, chosen, strict=True)
+        )
+    ]

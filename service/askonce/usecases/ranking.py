@@ -40,12 +40,12 @@ class Candidate(NamedTuple):
     own_wording: int
     wording: int
     revision: int = 0
-    sibling_index: int = 0  # If there is no revision.
+    sibling_index: int | None = None
 
     def rank(self) -> tuple[bool, float, int, int]:
         """Redundant ones first, then the most similar, then the oldest."""
         redundant, score = self.verdict.redundant, self.verdict.similarity
-        return not redundant, -score, self.revision, self.sibling_index
+        return not redundant, -score, self.revision, self.sibling_index or 0
 
 
 def candidates(

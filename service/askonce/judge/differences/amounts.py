@@ -154,7 +154,7 @@ def _amount(match: re.Match[str], words: Vocabulary) -> Amount:
     elif match["bare"]:
         ends, unit = [1], words.units.name(match, "bare")
     else:
-        fraction = words.fractions.get(match["fraction"] or match["late_fraction"], 0)
+        fraction = 0.5 if match["fraction"] or match["late_fraction"] else 0
         ends = [_number(end, words) + fraction for end in match.group("low", "high") if end]
         unit = words.units.name(match, "unit") if match["unit"] else ""
     bounds = (
@@ -171,7 +171,9 @@ def _add_rate(found: Amounts, match: re.Match[str], words: Vocabulary) -> None:
     bound = words.bounds_after.name(match, "after") if match["after"] else ""
     if bound and found.quantities:  # "8 hours a day or more"
         found.quantities[-1] = found.quantities[-1]._replace(bound=bound)
-    elif bound and rate.unit in _MEASURES:  # "for a day or more"
+    elif (
+        bound and rate.unit in _MEASURES and match["rate"].split()[0] in words.weak_numbers
+    ):  # "for a day or more"
         found.quantities.append(Amount(*match.span(), 1, 1, rate.unit, bound))
         return
     found.rates.append(rate)

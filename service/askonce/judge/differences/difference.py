@@ -2,7 +2,6 @@
 
 import enum
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from askonce.cleaning import Span
@@ -25,16 +24,15 @@ class Side(NamedTuple):
     spans: Sequence[Span] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
+class Difference(NamedTuple):
     kind: Kind
     draft: Side
     match: Side
     approximate: bool = False
     # From the draft's codes to the match's.
-    recode: Mapping[str, str] = field(default_factory=dict)
+    recode: Mapping[str, str] | None = None
 
     @property
     def phrase(self) -> str:
-        values = " vs ".join(side.value or "none" for side in (self.draft, self.match))
+        values = f"{self.draft.value or 'none'} vs {self.match.value or 'none'}"
         return f"{self.kind.replace('_', ' ')}: {values}{' (nearly equal)' * self.approximate}"

@@ -6,7 +6,8 @@ much it matters if it does not, and a share in the question's polarity.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -23,67 +24,88 @@ LEARNED = (Kind.POLARITY, Kind.QUALIFIER)
 LEAST_AGREEMENT = 0.3
 MOST_GAP = 0.45
 
-_WORD = re.compile(r"[\w'’-]+")
-_MOST_WORDS = 4
+_WORD = re.compile(r"\w[\w'’-]*")
+_MOST_WORDS = 3
 
 
-class Nuance:
-    __slots__ = ("_meanings", "_polarity", "_reading", "_salience", "_tokens")
+class Tokenised:
+    __slots__ = ("_reading", "_words", "features")
 
     def __init__(self, reading: Reading, tokens: TokenFeatures) -> None:
-        self._reading, self._tokens = reading, tokens
-        features = tokens["features"].astype(np.float32)
-        meanings, polarity = features[:, MEANING], features[:, POLARITY].sum(0)
-        self._meanings: Floats = meanings / np.sqrt(np.square(meanings).sum(1))[:, None]
-        self._polarity: Floats = polarity / np.sqrt(polarity @ polarity)
-        self._salience: Floats = (1 + np.tanh(features[:, SALIENCE] / 2)) / 2
-
-    def compared(self, other: "Nuance") -> tuple[float, float, Floats, Floats]:
-        """How far the polarities agree, the gap in content, and each side's novelty by token."""
-        cosines = self._meanings @ other._meanings.T
-        own, theirs = 1 - cosines.max(1), 1 - cosines.max(0)
-        squares = np.square(np.concatenate([own * self._salience, theirs * other._salience]))
-        return (
-            float(self._polarity @ other._polarity),
-            float(squares @ squares) ** 0.25,
-            own,
-            theirs,
+        self._reading = reading
+        self.features = tokens["features"]
+        # For each token, where its word stands in the text; None for punctuation and markers.
+        self._words: list[tuple[int, int] | None] = []
+        words = [word.span() for word in _WORD.finditer(reading.focus)]
+        places = (
+            [(reading.from_focus(a), reading.from_focus(b)) for a, b in words]
+            if reading.cut
+            else words
         )
+        ends = [end for _, end in words]
+        for start, end in zip(tokens["start"].tolist(), tokens["end"].tolist(), strict=True):
+            word = bisect_right(ends, start)
+            inside = word < len(words) and words[word][0] < end
+            self._words.append(places[word] if inside else None)
 
-    def differences(self, other: "Nuance") -> Iterator[Difference]:
-        agreement, gap, own, theirs = self.compared(other)
-        if agreement < LEAST_AGREEMENT:
-            axis = self._polarity - other._polarity
-            yield Difference(
-                Kind.POLARITY,
-                *_sides(self, self._along(axis) * own, other, other._along(-axis) * theirs),
-            )
-        if gap > MOST_GAP:
-            yield Difference(
-                Kind.QUALIFIER, *_sides(self, own * self._salience, other, theirs * other._salience)
-            )
-
-    def words(self, weights: Floats, least: float) -> Side:
+    def side(self, weights: Sequence[float], least: float) -> Side:
         """The words of the heaviest tokens, in the order of the text."""
-        focus, found = self._reading.focus, dict[tuple[int, int], None]()
-        words = [word.span() for word in _WORD.finditer(focus)]
-        starts = [start for start, _ in words]
-        for token in np.argsort(-weights)[:_MOST_WORDS].tolist():
-            start, end = self._tokens["start"][token], self._tokens["end"][token]
-            word = words[bisect_right(starts, start) - 1] if words else (0, 0)
-            if weights[token] >= least and word[0] <= start < end <= word[1]:
-                found[word] = None
-        places = [tuple(map(self._reading.from_focus, word)) for word in sorted(found)]
+        heavy = [
+            pair for pair in zip(weights, self._words, strict=True) if pair[0] > least and pair[1]
+        ]
+        places = sorted({place for _, place in sorted(heavy)[-_MOST_WORDS:] if place})
         return Side(
-            " ".join(self._reading.text[start:end] for start, end in places),
+            " ".join([self._reading.text[start:end] for start, end in places]),
             [span for place in places for span in self._reading.spans(*place)],
         )
 
-    def _along(self, axis: Floats) -> Floats:
-        pull: Floats = self._tokens["features"][:, POLARITY].astype(np.float32) @ axis
-        return pull.clip(0)
+
+class Alignment:
+    """A draft's tokens against those of all its matches at once, as that is far faster."""
+
+    def __init__(self, draft: Tokenised, matches: Sequence[Tokenised]) -> None:
+        self._draft, self._matches = draft, matches
+        texts = [each.features for each in (draft, *matches)]
+        self._starts = starts = [0, *accumulate(map(len, texts))]
+        own, firsts = starts[1], np.array(starts[1:-1]) - starts[1]
+        features = np.concatenate(texts, dtype=np.float32)
+
+        self._shares = features[:, POLARITY]
+        self._polarities = _unit(np.add.reduceat(self._shares, starts[:-1]))
+        meanings = _unit(features[:, MEANING])
+        cosines = meanings[own:] @ meanings[:own].T
+        # How unlike anything on the other side each token is: [matches, draft tokens], and
+        # [tokens of all matches].
+        self._novelty = 1 - np.maximum.reduceat(cosines, firsts), 1 - cosines.max(1)
+        salience = (1 + np.tanh(features[:, SALIENCE] / 2)) / 2
+        self._gaps = self._novelty[0] * salience[:own], self._novelty[1] * salience[own:]
+
+        fourth_powers = (self._gaps[0] ** 4).sum(1) + np.add.reduceat(self._gaps[1] ** 4, firsts)
+        self.gap: list[float] = (fourth_powers**0.25).tolist()
+        self.agreement: list[float] = (self._polarities[1:] @ self._polarities[0]).tolist()
+
+    def differences(self, match: int) -> list[Difference]:
+        found = []
+        own, start, end = self._starts[1], *self._starts[match + 1 : match + 3]
+        theirs = slice(start - own, end - own)
+        if self.agreement[match] < LEAST_AGREEMENT:
+            axis = self._polarities[0] - self._polarities[match + 1]
+            pulls = self._shares[:own] @ axis, self._shares[start:end] @ -axis
+            weights = pulls[0] * self._novelty[0][match], pulls[1] * self._novelty[1][theirs]
+            found.append(self._difference(Kind.POLARITY, match, *weights))
+        if self.gap[match] > MOST_GAP:
+            weights = self._gaps[0][match], self._gaps[1][theirs]
+            found.append(self._difference(Kind.QUALIFIER, match, *weights))
+        return found
+
+    def _difference(self, kind: Kind, match: int, own: Floats, theirs: Floats) -> Difference:
+        first, second = own.tolist(), theirs.tolist()
+        least = max(*first, *second) / 2
+        return Difference(
+            kind, self._draft.side(first, least), self._matches[match].side(second, least)
+        )
 
 
-def _sides(draft: Nuance, own: Floats, match: Nuance, theirs: Floats) -> tuple[Side, Side]:
-    least = 0.5 * max(own.max(), theirs.max())
-    return draft.words(own, least), match.words(theirs, least)
+def _unit(rows: Floats) -> Floats:
+    units: Floats = rows / np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+    return units

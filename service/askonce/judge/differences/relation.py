@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from askonce.cleaning import Reading
 from askonce.judge.differences.difference import Difference, Kind
-from askonce.judge.differences.nuance import LEARNED, Nuance
+from askonce.judge.differences.nuance import LEARNED, Alignment, Tokenised
 from askonce.judge.differences.rules import RULED, Facts, ruled_differences
 from askonce.judge.differences.scales import Scale, compare_scales
 from askonce.judge.differences.vocabulary import vocabularies
@@ -16,7 +16,7 @@ from askonce.question import Question
 from askonce.vectors import TokenFeatures
 
 # A pair is related if its similarity is at most this far under the threshold.
-_RELATED_WITHIN = 0.3
+_RELATED_WITHIN = 0.2
 # Punctuation that carries no meaning: not that of "1.5", "<6" or "-9".
 _PRESENTATION = re.compile(r"""[\s"'“”‘’?!？。…;]|[.,:](?!\d)|(?<=[^\W\d])-(?=[^\W\d])""")
 
@@ -46,7 +46,7 @@ class Profile(NamedTuple):
     essence: str
     cut: bool
     facts: Facts | None
-    nuance: Nuance | None
+    tokenised: Tokenised | None
     scale: Scale
 
 
@@ -61,6 +61,9 @@ class Profiles:
         self._question, self._readings, self._tokens = question, readings, tokens
         self._made: dict[int, Profile] = {}
         self.languages = question.languages()
+
+    def read_all(self) -> list[Profile]:
+        return [self[place] for place in range(len(self.languages))]
 
     def __getitem__(self, place: int) -> Profile:
         if place not in self._made:
@@ -77,7 +80,7 @@ class Profiles:
                 reading.cut,
                 Facts(reading, words) if words else None,
                 # The token head was taught only in the languages that have a vocabulary.
-                Nuance(reading, tokens) if words and len(tokens) else None,
+                Tokenised(reading, tokens) if words and len(tokens) else None,
                 Scale(self._question.wordings[offering].options, self.languages[offering]),
             )
         return self._made[place]
@@ -87,7 +90,22 @@ def is_near(verdict: Verdict) -> bool:
     return verdict.similarity >= verdict.threshold.value - _RELATED_WITHIN
 
 
-def compare(draft: Profile, match: Profile, verdict: Verdict) -> Comparison:
+def compare(draft: Profile, matches: Sequence[tuple[Profile, Verdict]]) -> list[Comparison]:
+    tokenised = {
+        place: match.tokenised
+        for place, (match, _) in enumerate(matches)
+        if match.tokenised and match.essence != draft.essence
+    }
+    learned = {}
+    if draft.tokenised and tokenised:
+        alignment = Alignment(draft.tokenised, list(tokenised.values()))
+        learned = {place: alignment.differences(row) for row, place in enumerate(tokenised)}
+    return [_compare(draft, *match, learned.get(place)) for place, match in enumerate(matches)]
+
+
+def _compare(
+    draft: Profile, match: Profile, verdict: Verdict, learned: list[Difference] | None
+) -> Comparison:
     same_text = draft.essence == match.essence
     differences: list[Difference] = []
     unread: list[Kind] = []
@@ -96,9 +114,8 @@ def compare(draft: Profile, match: Profile, verdict: Verdict) -> Comparison:
             differences += ruled_differences(draft.facts, match.facts)
         else:
             unread += RULED
-        if draft.nuance and match.nuance:
-            differences += draft.nuance.differences(match.nuance)
-        if not (draft.nuance and match.nuance) or draft.cut or match.cut:
+        differences += learned or ()
+        if learned is None or draft.cut or match.cut:
             unread += (kind for kind in LEARNED if all(kind != each.kind for each in differences))
 
     scales = compare_scales(draft.scale, match.scale)
@@ -111,7 +128,7 @@ def compare(draft: Profile, match: Profile, verdict: Verdict) -> Comparison:
     unread += [Kind.RESPONSE_SCALE] * scales.unread
 
     if not verdict.redundant:
-        relation = Relation.RELATED
+        relation = Relation.RELATED if is_near(verdict) else Relation.UNRELATED
     elif differences or unread:
         relation = Relation.VARIANT
     else:

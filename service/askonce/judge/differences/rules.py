@@ -1,6 +1,7 @@
 """Recall period, quantity, subject and measure: read from one text, and compared between two."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -33,18 +34,6 @@ _SELF = Signal(0, 0, ("self",))
 
 
 class Facts:
-    __slots__ = (
-        "_reading",
-        "_words",
-        "measure",
-        "mentioned",
-        "named_period",
-        "periods",
-        "quantities",
-        "rates",
-        "subjects",
-    )
-
     def __init__(self, reading: Reading, words: Vocabulary) -> None:
         self._reading, self._words = reading, words
         # "İ" alone grows when it is lowered, which would shift every span after it.
@@ -67,28 +56,40 @@ class Facts:
             if not (before or words.after_mention.match(text, end)):
                 self.subjects.setdefault(name, Signal(start, end, (name,)))
 
-    def side(self, parts: Sequence[Amount | Rate | Signal], joint: str = ", ") -> Side:
-        spans = [span for part in parts for span in self._reading.spans(part.start, part.end)]
-        return Side(joint.join(dict.fromkeys(map(str, parts))), spans)
-
-    def period(self) -> Side:
+    @cached_property
+    def period_side(self) -> Side:
         if not self.named_period:
-            return self.side(self.periods)
-        side = self.side([self.named_period])
-        return side._replace(value=self._quoted_period()) if side.value == _EVENT else side
+            return self._side(self.periods)
+        start, end, (name, *_) = self.named_period
+        side = self._side([self.named_period])
+        return (
+            side._replace(value=self._reading.text[start:end].lower()) if name == _EVENT else side
+        )
+
+    @cached_property
+    def quantity_side(self) -> Side:
+        return self._side([*self.quantities, *self.rates], " ")
+
+    @cached_property
+    def subject_side(self) -> Side:
+        return self._side([*self.subjects.values()] or [_SELF])
+
+    @cached_property
+    def measure_side(self) -> Side:
+        return self._side([self.measure])
 
     def names_another_event(self, other: "Facts") -> bool:
         """Two events, such as "since your last visit", can be told apart in one language only."""
-        if self._words is not other._words or {str(self.named_period), str(other.named_period)} != {
-            _EVENT
-        }:
-            return False
-        own, theirs = (set(each._quoted_period().lower().split()) for each in (self, other))
-        return own != theirs
+        events = str(self.named_period) == str(other.named_period) == _EVENT
+        return (
+            events
+            and self._words is other._words
+            and self.period_side.value != other.period_side.value
+        )
 
-    def _quoted_period(self) -> str:
-        start, end, _ = self.named_period or (0, 0, ())
-        return self._reading.text[start:end]
+    def _side(self, parts: Sequence[Amount | Rate | Signal], joint: str = ", ") -> Side:
+        spans = [span for part in parts for span in self._reading.spans(part.start, part.end)]
+        return Side(joint.join(dict.fromkeys(map(str, parts))), spans)
 
 
 def ruled_differences(draft: Facts, match: Facts) -> Iterator[Difference]:
@@ -96,27 +97,29 @@ def ruled_differences(draft: Facts, match: Facts) -> Iterator[Difference]:
     if _periods_differ(draft, match):
         single = len(draft.periods) == len(match.periods) == 1
         nearly = single and draft.periods[0].ratio(match.periods[0]) <= _NEARLY
-        yield Difference(Kind.RECALL_PERIOD, draft.period(), match.period(), approximate=nearly)
+        yield Difference(Kind.RECALL_PERIOD, draft.period_side, match.period_side, nearly)
     if _quantities_differ(draft, match, other_measure):
-        sides = (each.side([*each.quantities, *each.rates], " ") for each in (draft, match))
-        yield Difference(Kind.QUANTITY, next(sides), next(sides))
+        yield Difference(Kind.QUANTITY, draft.quantity_side, match.quantity_side)
     if draft.subjects.keys() - match.mentioned or match.subjects.keys() - draft.mentioned:
-        sides = (each.side([*each.subjects.values()] or [_SELF]) for each in (draft, match))
-        yield Difference(Kind.SUBJECT, next(sides), next(sides))
+        yield Difference(Kind.SUBJECT, draft.subject_side, match.subject_side)
     if other_measure:
-        yield Difference(Kind.MEASURE, draft.side([draft.measure]), match.side([match.measure]))
+        yield Difference(Kind.MEASURE, draft.measure_side, match.measure_side)
 
 
 def _periods_differ(draft: Facts, match: Facts) -> bool:
     if not (draft.named_period and match.named_period):
         return _unmatched(draft.periods, match.periods) or _unmatched(match.periods, draft.periods)
+    if draft.named_period.values == match.named_period.values:
+        return draft.names_another_event(match)
     for one, other in ((draft, match), (match, draft)):
         if str(one.measure) == "age at onset" and str(other.named_period) == "ever":
             return False
-    return _exclusive(draft.named_period, match.named_period) or draft.names_another_event(match)
+    return _exclusive(draft.named_period, match.named_period)
 
 
 def _quantities_differ(draft: Facts, match: Facts, other_measure: bool) -> bool:
+    if not (draft.rates or match.rates or draft.quantities or match.quantities):
+        return False
     own, theirs = ({rate.unit for rate in each.rates} for each in (draft, match))
     if own and theirs and own != theirs:
         return True

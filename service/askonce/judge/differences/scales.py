@@ -45,10 +45,13 @@ class ScaleComparison(NamedTuple):
     notes: Sequence[str] = ()
 
 
+_NO_OPTIONS = ScaleComparison()
+_ONE_SIDED = ScaleComparison(notes=["only one of the two has response options"])
+
+
 def compare_scales(draft: Scale, match: Scale) -> ScaleComparison:
     if not (draft.options and match.options):
-        one_sided = bool(draft.options or match.options)
-        return ScaleComparison(notes=["only one of the two has response options"] * one_sided)
+        return _ONE_SIDED if draft.options or match.options else _NO_OPTIONS
     notes = []
     if [option.code for option in draft.missing] != [option.code for option in match.missing]:
         sides = (

@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,9})(?:\.\d{1,4}|:\d\d|(?: \d)?/\d{1,2}| ?[½¼¾])?|[½¼¾]"
@@ -25,10 +24,12 @@ class Choice:
 
     def name(self, match: re.Match[str], group: str | int) -> str:
         start, end = match.span(group)
-        found = ((name, each.match(match.string, start)) for name, each in self._patterns.items())
-        return min(((name, abs(own.end() - end)) for name, own in found if own), key=itemgetter(1))[
-            0
-        ]
+        misses = {
+            name: abs(own.end() - end)
+            for name, pattern in self._patterns.items()
+            if (own := pattern.match(match.string, start))
+        }
+        return min(misses, key=misses.__getitem__)
 
 
 class Vocabulary:
@@ -36,7 +37,6 @@ class Vocabulary:
         start, end = data["word_start"], data["word_end"]
         self.number_words: dict[str, float] = data["numbers"] | data["counting_numbers"]
         self.multipliers: dict[str, float] = data["multipliers"]
-        self.fractions: dict[str, float] = data["fractions"]
         self.whole_amounts: dict[str, list[Any]] = data["amounts"] | data["periods"]
         self.whole_periods = frozenset(data["periods"])
         self.weak_numbers = frozenset(data["weak"]["numbers"])
@@ -58,31 +58,33 @@ class Vocabulary:
         }
 
         self.number_part = re.compile(f"{DIGITS}|{_words(self.number_words | self.multipliers)}")
-        unit, after, fraction = (
-            f"(?:{self.units.any}){end}",
-            self.bounds_after.any,
-            _words(self.fractions),
-        )
-        gap, times = data["before_unit"], f" ?(?:{_words(self.multipliers)})"
+        self.amount = self._amount_pattern(data)
+
+    def _amount_pattern(self, data: Mapping[str, Any]) -> re.Pattern[str]:
+        """Something to ignore, a rate, or an amount with the words that bound it or date it."""
+        end, gap, half = data["word_end"], data["before_unit"], data["and_a_half"]
+        unit, after = f"(?:{self.units.any}){end}", self.bounds_after.any
+        times = f" ?(?:{_words(self.multipliers)})"
         tens = _words(word for word, value in self.number_words.items() if 10 <= value < 100)
 
         def spelled(words: Iterable[str]) -> str:
             return f"(?:(?:{tens})[ -]?)?(?:{_words(words)})(?:{times})?"
 
-        number = (
-            f"(?:{DIGITS})(?!\\d)(?:{times}(?: ?\\d{{1,4}}{times})?)?(?:{end}|(?={unit}))"
-            f"|{spelled(data['numbers'])}{end}|{spelled(data['counting_numbers'])}(?={gap}{unit})"
+        in_digits = rf"(?:{DIGITS})(?!\d)(?:{times}(?: ?\d{{1,4}}{times})?)?(?:{end}|(?={unit}))"
+        counting = f"{spelled(data['counting_numbers'])}(?={gap}{unit})"
+        number = f"{in_digits}|{counting}|{spelled(data['numbers'])}{end}"
+
+        rate = f"(?P<rate>{self.rates.any}){end}(?!{data['not_a_rate']})"
+        lead = f"(?:(?P<past>{data['period_before']})|(?P<before>{self.bounds_before.any}))?"
+        counted = (
+            f"(?P<low>{number})(?:{data['range']}(?P<high>{number}))?(?P<fraction>{half})?"
+            f"(?P<middle>{after})?(?:{gap}(?P<unit>{unit})(?P<late_fraction>{half})?)?"
         )
-        self.amount = re.compile(
-            f"{start}(?:(?P<ignored>{data['ignored'].replace('(?x)', '(?x:')}))"
-            f"|(?P<past>{data['period_before']})?(?(past)|(?P<before>{self.bounds_before.any})?)"
-            f"(?:(?(past)(?!)|(?(before)(?!)|(?P<rate>{self.rates.any}){end}(?!{data['not_a_rate']})))"
-            f"|(?P<low>{number})(?:{data['range']}(?P<high>{number}))?(?P<fraction>{fraction})?"
-            f"(?P<middle>{after})?(?:{gap}(?P<unit>{unit})(?P<late_fraction>{fraction})?)?"
-            f"|(?P<whole>{_words(self.whole_amounts)}){end}"
-            f"|(?(past)(?P<bare>{unit})|(?!)))"
-            f"(?P<after>{after})?(?P<during>{data['period_after']})?)"
-        )
+        whole = f"(?P<whole>{_words(self.whole_amounts)}){end}"
+        bare = f"(?(past)(?P<bare>{unit})|(?!))"  # The week of "last week".
+        tail = f"(?P<after>{after})?(?P<during>{data['period_after']})?"
+        amount = f"(?:{rate}|{lead}(?:{counted}|{whole}|{bare})){tail}"
+        return re.compile(f"{data['word_start']}(?:(?P<ignored>{data['ignored']})|{amount})")
 
 
 @cache

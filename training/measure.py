@@ -1,0 +1,122 @@
+"""The model card's figures that `askonce evaluate` does not give, all on the path that serves."""
+
+import random
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+import numpy as np
+
+from askonce.app import App, open_scratch_app
+from askonce.cli.display import show_table
+from askonce.cli.options import FILE, with_settings
+from askonce.encoder.queue import Lane
+from askonce.files.pairs import PairFile
+from askonce.files.table import write_tsv
+from askonce.judge.differences.difference import Kind
+from askonce.judge.differences.relation import Relation
+from askonce.judge.scores import verdict_figures
+from askonce.question import Question
+from askonce.settings import Settings
+from askonce.usecases.ranking import Search
+from askonce.vectors import Floats
+from training import corpora, topics
+from training.pairs import Pair, graded_pairs
+
+_DATA = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+_BANK_SIZE = 10_000
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command()
+def unseen_families() -> None:
+    """Print graded pairs of the held-out families, for `askonce evaluate`."""
+    pairs = graded_pairs([topic for topic in topics.read_topics() if topic.held_out])
+    write_tsv(sys.stdout, [Pair._fields, *([*map(str, pair)] for pair in pairs)])
+
+
+@main.command()
+@_DATA
+@with_settings
+def translations(settings: Settings, data: Path) -> None:
+    """How often a held-out sentence's nearest English sentence is its translation."""
+    with open_scratch_app(settings) as app:
+        for language in corpora.THIRD_LANGUAGES:
+            pairs = corpora.translations(data, language, held_out=True)
+            own, english = (
+                _vectors(app, [p.text for p in pairs]),
+                _vectors(app, [p.english for p in pairs]),
+            )
+            found = (own @ english.T).argmax(1) == np.arange(len(pairs))
+            click.echo(f"{language}: {found.mean():.1%} of {len(pairs)}")
+
+
+@main.command()
+@_DATA
+@click.argument("drafts", nargs=-1, type=FILE)
+@with_settings
+def top_matches(settings: Settings, data: Path, drafts: Sequence[Path]) -> None:
+    """Check each line of DRAFTS against 10,000 real questions, and print the redundant matches."""
+    texts = random.Random(0).sample(corpora.real_questions(data), _BANK_SIZE)
+    with open_scratch_app(settings) as app:
+        app.questions.create("real", list(map(Question, texts)), None, Lane.BULK)
+        for path in drafts:
+            lines = path.read_text(encoding="utf-8").splitlines()
+            answers = app.matcher.find(
+                [Search(Question(line), ["real"], 1) for line in lines], Lane.BULK
+            )
+            flagged = [(a.draft, a.matches[0]) for a in answers if a.matches[0].verdict.redundant]
+            click.echo(f"{path.name}: {len(flagged)} of {len(lines)} have a redundant match")
+            for draft, match in flagged:
+                found = getattr(match.question, "question", match.question)
+                click.echo(
+                    f"  {match.verdict.similarity:.3f}  {draft.question.text}  |  {found.text}"
+                )
+
+
+@main.command()
+@click.argument("pairs", type=FILE)
+@with_settings
+def differences(settings: Settings, pairs: Path) -> None:
+    """Score PAIRS, whose column `expected` lists the kinds that differ, or says none."""
+    file = PairFile.read(pairs)
+    expected = [set(re.findall(r"\w+", cell)) - {"none"} for cell in file.column("expected")]
+    with open_scratch_app(settings) as app:
+        answers = app.matcher.compare(file.pairs(), Lane.BULK)
+    found = [answer.matches[0].comparison for answer in answers]
+
+    rows = [["Kind", "Pairs", "Precision", "Recall", "F1"]]
+    for kind in Kind:
+        truth = np.array([kind in kinds for kinds in expected])
+        said = np.array([any(d.kind == kind for d in each.differences) for each in found])
+        if truth.any():
+            figures = verdict_figures(said, truth)
+            rows.append(
+                [
+                    kind,
+                    str(truth.sum()),
+                    *(f"{figures[n]:.2f}" for n in ("precision", "recall", "f1")),
+                ]
+            )
+    show_table(rows)
+    merged = np.array([each.relation in (Relation.IDENTICAL, Relation.DUPLICATE) for each in found])
+    differ = np.array(list(map(bool, expected)))
+    for name, rows_of in (("pairs that differ", differ), ("true duplicates", ~differ)):
+        click.echo(
+            f"Called identical or duplicate: {merged[rows_of].mean():.1%} of {rows_of.sum()} {name}"
+        )
+
+
+def _vectors(app: App, texts: Sequence[str]) -> Floats:
+    drafts = app.matcher.read(list(map(Question, texts)), Lane.BULK)
+    return np.concatenate([draft.embedding.vectors for draft in drafts])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""Train the shipped model on a CPU, in about an hour and a half. Run it again to resume.
+
+    python -m training.train DATA
+
+DATA is a folder of public text; training/README.md lists its files.
+"""
+
+import math
+import random
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import torch
+from torch.nn.functional import normalize
+
+from askonce.encoder.checkpoint import Checkpoint
+from askonce.encoder.source import SHIPPED_MODEL, locate
+from training import corpora, topics
+from training.distil import Lessons, distil, optimise, public_texts
+from training.export import write_adapter
+from training.grade import Material, objective
+from training.mine import centres, write_sheets
+from training.prune import most_needed
+from training.student import Student
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=_FOLDER)
+@click.option("--work", type=_FOLDER, default=".cache/training", show_default=True)
+@click.option("--output", type=_FOLDER, default=SHIPPED_MODEL, help="[default: the package's]")
+@click.option("--depth", default=6, show_default=True, help="How many of LaBSE's layers stay.")
+@click.option("--units", default=1792, show_default=True, help="Of 3,072 in each layer.")
+@click.option("--effort", default=1.0, show_default=True, help="Scales the number of steps.")
+def main(data: Path, work: Path, output: Path, depth: int, units: int, effort: float) -> None:
+    random.seed(0)
+    torch.manual_seed(0)
+    work.mkdir(parents=True, exist_ok=True)
+    material = read_material(data, work)
+    texts = [w.text for topic in (*material.topics, *material.contrasts) for w in topic.wordings]
+    student = Student(Checkpoint(locate("labse").fetch()), depth, texts)
+
+    def embed(texts: list[str]) -> torch.Tensor:
+        return normalize(student.grader(student.pooled(texts))).detach()
+
+    def stage(name: str, material: Material, steps: int, rate: float) -> None:
+        loss = objective(student, material, directions)
+        optimise(student, loss, math.ceil(effort * steps), rate, work / f"{name}.pt")
+
+    distil(student, material.lessons, math.ceil(effort * 550), work / "distil.pt")
+    directions = centres(material.topics, embed)
+    write_sheets(material.topics, directions, material.lessons, corpora.real_questions(data), work)
+    stage("topics", replace(material, contrasts=[]), 400, 1.2e-3)
+    stage("contrasts", material, 200, 1e-3)
+    if not (work / "kept.pt").exists():
+        torch.save(
+            most_needed(student, objective(student, material, directions), units), work / "kept.pt"
+        )
+    student.keep(torch.load(work / "kept.pt"))
+    stage("final", material, 2200, 7e-4)
+
+    write_adapter(student, material, output)
+    # In a process of its own, as FAISS must not meet torch.
+    subprocess.run([sys.executable, "-m", "training.defaults", output], check=True)
+
+
+def read_material(data: Path, work: Path) -> Material:
+    """Everything that is trained on: neither held out, nor a text of the evaluation files."""
+    reserved = corpora.evaluation_texts(data)
+
+    def trainable(outline: list[topics.Topic]) -> list[topics.Topic]:
+        return topics.without(outline, lambda text: corpora.bare(text) in reserved)
+
+    graded, strays = topics.with_real_questions(topics.read_topics(), corpora.real_questions(data))
+    return Material(
+        trainable([topic for topic in graded if not topic.held_out]),
+        trainable(topics.read_topics(topics.CONTRASTS)),
+        trainable(topics.difference_groups(held_out=False)),
+        strays,
+        Lessons(public_texts(data), work),
+    )
+
+
+if __name__ == "__main__":
+    main()
