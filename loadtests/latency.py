@@ -12,10 +12,12 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from urllib.request import urlopen
 
 import click
 import faiss
 import numpy as np
+from prometheus_client.parser import text_string_to_metric_families
 
 from askonce.cli.calls import create_all
 from askonce.cli.display import show_table
@@ -70,9 +72,9 @@ def main(bank: Path, draft_files: Sequence[Path], checks: int, models: Sequence[
 
     rows = []
     with Postgres() as postgres, ExitStack() as stack:
-        clients = {}
+        clients, servers = {}, {}
         for model in models:
-            server = stack.enter_context(
+            server = servers[model] = stack.enter_context(
                 running_server(postgres.new_database(), f"--model={model}")
             )
             clients[model] = stack.enter_context(Client(server.grpc))
@@ -81,15 +83,27 @@ def main(bank: Path, draft_files: Sequence[Path], checks: int, models: Sequence[
             for model, client in clients.items():
                 create_all(client, name, questions)
                 sides[model] = partial(_find, client, name)
+            time.sleep(3)  # A server reads new questions ahead.
             times = _race(sides, [next(drafts) for _ in range(checks + _ROUND)])
             for side, (p50, p95) in times.items():
                 ratios = (f"{ratio:.1f}" for ratio in times["baseline"] / (p50, p95))
                 rows.append([f"{len(questions):,}", side, f"{p50:.1f}", f"{p95:.1f}", *ratios])
+        stages = [[model, _stage_means(server.http)] for model, server in servers.items()]
     show_table([["Questions", "Side", "p50 ms", "p95 ms", "p50 ratio", "p95 ratio"], *rows])
+    show_table([["Side", "Mean ms of the stages after encoding"], *stages])
 
 
 def _find(client: Client, bank: str, text: str) -> object:
     return client.find_redundant(bank=bank, question={"text": text}, limit=_MATCHES)
+
+
+def _stage_means(address: str) -> str:
+    with urlopen(f"{address}/metrics") as response:
+        families = list(text_string_to_metric_families(response.read().decode()))
+    samples = next(family.samples for family in families if family.name == "askonce_stage_seconds")
+    totals = {(s.name.rpartition("_")[2], s.labels["stage"]): s.value for s in samples}
+    stages = ("catch_up", "search", "fetch", "differences")
+    return ", ".join(f"{s} {1000 * totals['sum', s] / totals['count', s]:.2f}" for s in stages)
 
 
 def _race(sides: dict[str, Check], drafts: Sequence[str]) -> dict[str, Scores]:

@@ -62,11 +62,24 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(save, encoding, delimiter
         ("Don’t you sleep?", "cp1252"),
         ("½ cup of café au lait", "cp1252"),
         ("Wie häufig essen Sie Gemüse?", "cp1252"),
+        ("Fever over 38°C", "cp1252"),
         ("잠을 잘 잔다", "cp949"),
     ],
 )
 def test_a_short_file_is_not_misread(save, text, encoding):
     assert read_questions(save(text, "one.txt", encoding)).questions[0].text == text
+
+
+def test_another_encoding_is_asked_for_and_not_guessed(save):
+    saved = save("Как часто вы курите?", "one.txt", "cp1251")
+    with pytest.raises(InvalidArgument, match="--encoding"):
+        read_questions(saved)
+    assert read_questions(saved, encoding="windows-1251").questions[0].text == "Как часто вы курите?"
+
+
+def test_a_sheet_saved_as_unicode_text_is_still_a_table(save):
+    saved = save(table(ROWS, "\t"), "sheet.txt", "utf-16")
+    assert read_questions(saved).questions == read_questions(save(table(ROWS))).questions
 
 
 def test_rows_without_text_are_accounted_for(save):

@@ -8,7 +8,6 @@ from askonce.text import normalise
 
 THIRD_LANGUAGES = ("de", "es", "fr", "ja", "zh")
 _LONGEST = 300
-_EVALUATION_FILES = ("graded.tsv", "differences.tsv", "mcelroy-childhood.tsv")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +34,10 @@ def evaluation_texts(data: Path) -> set[str]:
     """What must be kept out of training, as `bare` gives it."""
     return {
         bare(text)
-        for name in _EVALUATION_FILES
+        for path in (data / "pairs").glob("*.tsv")
+        if path.read_bytes().startswith(b"text_1\ttext_2")
         for column in ("text_1", "text_2")
-        for text in _column(data / "pairs" / name, column, delimiter="\t")
+        for text in _column(path, column, delimiter="\t")
     }
 
 

@@ -95,11 +95,11 @@ def optimise(
         for group, peak in zip(optimiser.param_groups, peaks, strict=True):
             group["lr"] = peak * min((step + 1) / 20, 1 - step / steps)
         optimiser.zero_grad()
-        value = loss()
-        torch.autograd.backward(value)
+        current = loss()
+        current.backward()
         torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0)
         optimiser.step()
-        recent += (value.item() - recent) / min(step - done + 1, 30)
+        recent += (current.item() - recent) / min(step - done + 1, 30)
         progress.set_postfix(loss=recent, refresh=False)
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
             partial = checkpoint.with_suffix(".partial")

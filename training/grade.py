@@ -119,9 +119,10 @@ def _difference_loss(part: _Part) -> Tensor:
 def _with_forms(grades: Tensor, sample: Sample) -> Tensor:
     """Raises to 4 the grade of two wordings of one form."""
     topics, forms = torch.tensor([(topic, wording.form) for topic, wording in sample]).T
-    return grades + (
+    raised: Tensor = grades + (
         (topics[:, None] == topics) & (forms[:, None] == forms) & (forms != UNKNOWN_FORM)
     )
+    return raised
 
 
 def _as_typed(text: str) -> str:

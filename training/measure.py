@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import click
 import numpy as np
@@ -18,7 +19,7 @@ from askonce.files.table import write_tsv
 from askonce.judge.differences.difference import Kind
 from askonce.judge.differences.relation import Relation
 from askonce.judge.scores import verdict_figures
-from askonce.question import Question
+from askonce.question import Question, StoredQuestion
 from askonce.settings import Settings
 from askonce.usecases.ranking import Search
 from askonce.vectors import Floats
@@ -74,7 +75,7 @@ def top_matches(settings: Settings, data: Path, drafts: Sequence[Path]) -> None:
             flagged = [(a.draft, a.matches[0]) for a in answers if a.matches[0].verdict.redundant]
             click.echo(f"{path.name}: {len(flagged)} of {len(lines)} have a redundant match")
             for draft, match in flagged:
-                found = getattr(match.question, "question", match.question)
+                found = cast(StoredQuestion, match.question).question
                 click.echo(
                     f"  {match.verdict.similarity:.3f}  {draft.question.text}  |  {found.text}"
                 )

@@ -40,7 +40,7 @@ class Adapter:
             shape = json.loads(file.metadata()["shape"])
         self.layers: int = shape["layers"]
         self.pooling: str = shape["pooling"]
-        self._tensors = {
+        self._tensors: dict[str, Any] = {
             name: array.astype(np.float32) if array.dtype == np.float16 else array
             for name, array in load_file(path).items()
         }
@@ -54,10 +54,11 @@ class Adapter:
         if f"{module}.lora_up" in self._tensors:
             update = self._tensors[f"{module}.lora_up"] @ self._tensors[f"{module}.lora_down"]
             rows = self._tensors.get(f"{module}.kept_rows", slice(None))
-            merged = base[rows][:, self._tensors.get(f"{module}.kept_columns", slice(None))].copy()
+            merged: Floats = base[rows][:, self._tensors.get(f"{module}.kept_columns", slice(None))].copy()
             merged[self._tensors.get(f"{module}.rows", slice(None))] += update
             return merged
-        return self._tensors.get(name, base)
+        replacement: Floats = self._tensors.get(name, base)
+        return replacement
 
 
 class Checkpoint:

@@ -68,9 +68,8 @@ def ensure_built(source: Source, cache: Path) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
-            logger.info("Fetching the model %s", source.name)
             weights = source.fetch()
-            logger.info("Building its encoder, once, in %s", folder)
+            logger.info("Building the encoder for %r, once, in %s", source.name, folder)
             partial = folder.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()

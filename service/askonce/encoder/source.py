@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from pathlib import Path
 
 from askonce.errors import FailedPrecondition, InvalidArgument, quoted
 from askonce.settings import DEFAULT_MODEL
+
+logger = logging.getLogger(__name__)
 
 LABSE = "sentence-transformers/LaBSE"
 LABSE_REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"
@@ -56,6 +59,7 @@ class Source:
             return self.base
         from huggingface_hub import snapshot_download
 
+        logger.info("Fetching %s, unless it is in the cache already", self.base.repository)
         try:
             folder = snapshot_download(
                 self.base.repository, revision=self.base.revision, allow_patterns=_DOWNLOADED

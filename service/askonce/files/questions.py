@@ -13,7 +13,7 @@ from google.protobuf import json_format
 
 from askonce import limits
 from askonce.errors import InvalidArgument, quoted
-from askonce.files.table import column_key, read_table, read_text
+from askonce.files.table import ROWS_ABOVE_HEADER, column_key, read_table, read_text
 from askonce.messages import question_from
 from askonce.question import Question
 from askonce.v1 import question_pb2
@@ -83,8 +83,8 @@ def _records(
     match path.suffix.lower():
         case ".jsonl" | ".ndjson":
             return _json_records(path, encoding)
-        case ".txt" if not text_column:
-            return ((line, {"text": text}) for line, text in _lines(path, encoding))
+        case ".txt" if not (text_column or _is_table(lines := list(_lines(path, encoding)))):
+            return ((line, {"text": text}) for line, text in lines)
         case ".csv" | ".tsv" | ".txt":
             wanted = (
                 f"column {quoted(text_column)}"
@@ -95,6 +95,12 @@ def _records(
             header = _distinct(table.header)
             return ((line, dict(zip(header, cells, strict=True))) for line, cells in table.rows)
     raise InvalidArgument(f"{path} is not a .csv, .tsv, .txt or .jsonl file")
+
+
+def _is_table(lines: list[tuple[int, str]]) -> bool:
+    """Excel saves a sheet as "Unicode Text" with tabs, under the name .txt."""
+    headers = (text.split("\t") for _, text in lines[:ROWS_ABOVE_HEADER] if "\t" in text)
+    return any(column_key(cell) in _COLUMNS["text"] for cells in headers for cell in cells)
 
 
 def _lines(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:

@@ -8,17 +8,19 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-import chardet
+from charset_normalizer import from_bytes
 
 from askonce.errors import InvalidArgument
 from askonce.text import normalise
 
 FILE_BYTES = 512 * 1024 * 1024
 
-# Left to choose among all that it knows, the detector misreads short files.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252")
+# Left to choose among all that it knows, the detector misreads short files. EUC-KR is the
+# part of CP949 that everyday Korean uses; the rest would take "38°C" for Hangul.
+_ENCODINGS = ["utf_8", "utf_16", "euc_kr", "cp1252"]
+_MOST_CHAOS = 0.3
 _DELIMITERS = ",\t;|"
-_ROWS_ABOVE_HEADER = 20
+ROWS_ABOVE_HEADER = 20
 _FORMULA = re.compile(r"\s*[=+@-](?![\d.]*$)")
 
 
@@ -37,11 +39,16 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         data = file.read(FILE_BYTES + 1)
     if len(data) > FILE_BYTES:
         raise InvalidArgument(f"{path} is over {FILE_BYTES >> 20} MB; split it")
-    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    try:
-        return data.decode(encoding or guess["encoding"] or "utf-8").removeprefix("\ufeff")
-    except (UnicodeError, LookupError) as error:
-        raise InvalidArgument(f"{path} cannot be read as text ({error}); see --encoding") from None
+    readings = from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=99)
+    # What is valid Unicode is that, however odd it looks.
+    certain = [each for each in readings if encoding or each.bom or each.encoding == "utf_8"]
+    text = next(iter(certain or [each for each in readings if each.chaos < _MOST_CHAOS]), None)
+    if text is None:
+        raise InvalidArgument(
+            f"{path} is not text in {encoding or 'UTF-8, UTF-16, EUC-KR or Windows-1252'}; "
+            "name its encoding with --encoding, such as cp949"
+        )
+    return str(text)
 
 
 def column_key(name: str) -> str:
@@ -58,7 +65,7 @@ def read_table(
     """
     text = read_text(path, encoding)
     tops = {
-        delimiter: list(islice(_rows(path, text, delimiter, strict=False), _ROWS_ABOVE_HEADER))
+        delimiter: list(islice(_rows(path, text, delimiter, strict=False), ROWS_ABOVE_HEADER))
         for delimiter in _DELIMITERS
     }
     rows = [(delimiter, row) for delimiter, top in tops.items() for row in top]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, and_, bindparam, func, or_, select
+from sqlalchemy import BigInteger, Connection, Select, and_, bindparam, func, literal, or_, select
 
 from askonce.errors import NotFound, bank_not_found, quoted
 from askonce.judge.calibration import Calibration, CalibrationVersion
@@ -155,7 +155,7 @@ class Reader:
         return [Threshold(row.value, row.domain, row.languages, Source.SET) for row in rows]
 
     def calibrations(self, before: int, count: int) -> list[CalibrationVersion]:
-        return self._calibrations(calibrations.c.version < before, count)
+        return self._calibrations(calibrations.c.version < literal(before, BigInteger), count)
 
     def active_calibration(self) -> CalibrationVersion | None:
         return next(iter(self._calibrations(calibrations.c.active, 1)), None)

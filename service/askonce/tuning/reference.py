@@ -1,5 +1,7 @@
 """Any of our models as a SentenceTransformer in fp32: the reference, and the start of tuning."""
 
+from typing import Any
+
 import torch
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer.modules import Dense, Normalize, Pooling
@@ -14,7 +16,7 @@ def sentence_transformer(source: Source, device: str | None = "cpu") -> Sentence
         return SentenceTransformer(str(source.fetch()), device=device)
     adapter = Adapter(source.adapter)
     transformer = SentenceTransformer(str(source.fetch()), device="cpu")[0]
-    bert = transformer.auto_model
+    bert: Any = transformer.auto_model
     bert.encoder.layer = bert.encoder.layer[: adapter.layers]
     bert.config.num_hidden_layers = adapter.layers
     for name, parameter in bert.named_parameters():

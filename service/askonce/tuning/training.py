@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.numpy import save_file
@@ -22,7 +23,8 @@ def train(source: Source, examples: Sequence[Example], plan: Plan, output: Path)
     shuffler = random.Random(plan.seed)
     model = sentence_transformer(source, plan.device).train()
     # The word table is most of LaBSE, and a few pairs would move only the words that they hold.
-    model[0].auto_model.get_input_embeddings().requires_grad_(False)
+    transformer: Any = model[0]
+    transformer.auto_model.get_input_embeddings().requires_grad_(False)
 
     batches = []
     for _ in range(plan.epochs):
