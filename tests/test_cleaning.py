@@ -22,6 +22,8 @@ from askonce.text import language_of
         ("Does ${kid} snore?", "Does X snore?"),
         ("Does [child_name] snore?", "Does X snore?"),
         ("{Do you/Does SP} snore? [HAND CARD SLQ1]", "Do you snore?"),
+        ("Do you snore? (If the respondent is unsure, ask a partner.)", "Do you snore?"),
+        ("How is your hearing? Would you say\ufffd", "How is your hearing?"),
         ("How is [your/his/her] hearing?", "How is your hearing?"),
         (unicodedata.normalize("NFD", "운동을  하십니까?"), "운동을 하십니까?"),
     ],

@@ -41,7 +41,10 @@ _STEPS: list[tuple[str, _Replacement]] = [
     (r"(?is)<(style|script)\b[^<]{0,5000}</\1>|<!--[^<>]{0,2000}-->", " "),
     (rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}|\*\*", ""),
     (rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}|_{{3,}}", " "),
+    ("\ufffd|ï¿½", " "),  # What a failed conversion leaves of a quotation mark or an ellipsis.
     (r"\s{2,}|[^\S ]", " "),
+    (r"\(If (?:[^()]{0,80}respondent|\W{0,2}[Yy]es\W{0,3}ask)[^()]{0,400}(?:\)|$)", " "),
+    (r"(?<=\?) (?:Would you say|Was it|Is it)[ .…:—]{0,6}$", ""),  # The options would follow.
     (rf"[\[({{](?:{_INSTRUCTION})\b[^\[\](){{}}]{{0,300}}[\])}}]|HAND CARD \w{{1,6}}\d\b", " "),
     (rf"{_FIELD}|{_NAMED_FILL}", PLACEHOLDER),
     (r"\{[a-z]{1,20}[_\d][\w:]{0,80}\}", ""),  # REDCap embeds another field's input box so.
