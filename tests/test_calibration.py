@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from askonce.errors import InvalidArgument, NotFound
 from askonce.judge.calibration import Calibration, CalibrationVersion
-from askonce.judge.fitting import Observation, calibrate
+from askonce.judge.fitting import Observation, calibrate, require_signal
 from askonce.judge.judge import Judge
 from askonce.judge.scores import Curve, calibration_error
 from askonce.v1.judgement_pb2 import THRESHOLD_SOURCE_CALIBRATION
@@ -75,7 +75,7 @@ def test_labels_that_cannot_be_fitted_are_refused():
     with pytest.raises(InvalidArgument, match="needs 10 redundant"):
         calibrate(pairs[:12])
     with pytest.raises(InvalidArgument, match="reversed"):
-        calibrate([pair._replace(redundant=not pair.redundant) for pair in pairs])
+        require_signal(calibrate([pair._replace(redundant=not pair.redundant) for pair in pairs]))
     with pytest.raises(InvalidArgument, match="no threshold reaches"):
         calibrate([*pairs, Observation(1.0, "d", "en-en", False, "x")], precision=1)
 

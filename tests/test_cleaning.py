@@ -66,6 +66,11 @@ def test_a_long_preamble_gives_way_to_the_question(as_stem):
     )
 
 
+def test_a_question_before_long_instructions_survives():
+    text = f"How often do you snore? {'Count each night once. ' * 40}Would you say never or often?"
+    assert Reading(text).focus == "How often do you snore? Would you say never or often?"
+
+
 pieces = st.sampled_from(
     ["<b>", "</b>", "&amp;", "${a}", "{x/y}", "1. ", " ", "\n", "?", "잠", "\u200b", "{", "a"]
 )

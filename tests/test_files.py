@@ -3,7 +3,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from askonce.errors import InvalidArgument
@@ -74,7 +74,9 @@ def test_another_encoding_is_asked_for_and_not_guessed(save):
     saved = save("Как часто вы курите?", "one.txt", "cp1251")
     with pytest.raises(InvalidArgument, match="--encoding"):
         read_questions(saved)
-    assert read_questions(saved, encoding="windows-1251").questions[0].text == "Как часто вы курите?"
+    assert (
+        read_questions(saved, encoding="windows-1251").questions[0].text == "Как часто вы курите?"
+    )
 
 
 def test_a_sheet_saved_as_unicode_text_is_still_a_table(save):
@@ -129,9 +131,31 @@ texts = st.text(
 
 @given(st.lists(texts.map("a{}z".format), min_size=1, max_size=5), st.sampled_from(",;\t"))
 def test_any_text_survives_a_table(tmp_path_factory, cells, delimiter):
+    assume(delimiter != "\t" or not any("\t" in cell and "\n" in cell for cell in cells))
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(table([["id", "text"], *enumerate(cells)], delimiter).encode())
     assert [question.text for question in read_questions(path).questions] == cells
+
+
+def test_a_stray_quote_swallows_no_rows(save):
+    text = 'id\ttext\n1\t"Fussy child\n2\tAge?\n3\tAre you over 72"\n'
+    assert [question.id for question in read_questions(save(text)).questions] == ["1", "2", "3"]
+
+
+def test_a_row_that_looks_like_a_header_is_still_a_row(save):
+    read = read_questions(save(",question,type\n0,Do you snore?,radio\n1,Your job?,text\n"))
+    assert [question.text for question in read.questions] == ["Do you snore?", "Your job?"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["Yes, daily", "Yes, rarely"], ["Yes, daily", "No, never"], ["10,000 or less", "20,000"]],
+)
+def test_a_comma_in_a_label_makes_no_code(save, labels):
+    (question,) = read_questions(
+        save(table([["text", "options"], ["a", "|".join(labels)]]))
+    ).questions
+    assert question.options == tuple(Option("", label) for label in labels)
 
 
 def test_a_quote_in_unquoted_tsv_is_only_a_quote(save):

@@ -166,6 +166,14 @@ def test_a_retried_write_is_applied_once(client, replica, database_url):
         client.create_question(bank="b", question={"text": "Other?"}, request_id="create_question")
 
 
+def test_a_retry_of_a_write_that_changed_nothing_undoes_nothing(client):
+    fill(client)
+    same = {"bank": "b", "question": {"id": "nap", "text": SLEEP["nap"]}, "request_id": "r"}
+    client.update_question(**same)
+    client.update_question(bank="b", question={"id": "nap", "text": "Age?"})
+    assert client.update_question(**same).text == "Age?"
+
+
 def test_banks_are_listed_and_deleted(client):
     fill(client)
     fill(client, {"one": "Age?"}, bank="a")

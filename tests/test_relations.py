@@ -93,6 +93,22 @@ def test_the_wording_that_matched_is_the_one_examined(local):
     assert (judged(match), match.HasField("translation_index")) == (("identical", ""), True)
 
 
+def test_a_translated_row_is_not_read_without_a_stem(local):
+    first, second = (
+        {"stem": stem, "text": "Milk", "translations": [{"text": "우유"}]}
+        for stem in ("How often do you drink:", "Are you allergic to:")
+    )
+    assert not compare(local, first, second).redundant
+
+
+def test_a_rows_language_is_told_with_its_stem(local):
+    first, second = (
+        {"stem": f"지난 {period} 동안 얼마나 자주 봤습니까?", "text": "TV"}
+        for period in ("일주일", "한 달")
+    )
+    assert "recall_period" in judged(compare(local, first, second))[1]
+
+
 def test_what_cannot_be_read_is_never_called_a_duplicate(local, replica, sqlite_url, labse):
     german = compare(local, "Did you sleep well yesterday?", "Haben Sie heute gut geschlafen?")
     assert judged(german) == ("variant", "")

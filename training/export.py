@@ -1,31 +1,49 @@
-"""A trained student as an adapter."""
+"""A trained student as an adapter, with one linear head made of three."""
 
 import random
 from pathlib import Path
 
 import torch
+from torch import Tensor
 from torch.nn.functional import normalize
 
 from askonce.encoder.source import ADAPTER_FILE
+from training.corpora import Parallel
 from training.grade import Material
 from training.student import Student
 
-DIMENSIONS = 384
-# The grader is the sharper judge; the imitator keeps what the topics never asked for, such as
-# telling apart the sentences of other languages.
-IMITATOR_SHARE = 0.2
+DIMENSIONS = 512
+# The grader is the sharpest judge. The imitator keeps what the teacher knows of other subjects,
+# and the aligner the details that tell a translation from a sentence that is merely like it.
+_SHARES = {"grader": 0.72, "imitator": 0.13, "aligner": 0.15}
+_ALIGNED_DIRECTIONS = 256
+_TRANSLATIONS = 2_500
 
 
 @torch.no_grad()
 def write_adapter(student: Student, material: Material, folder: Path) -> None:
-    """Join the two heads, and keep the directions in which vectors vary most."""
-    texts = [random.choice(topic.wordings).text for topic in material.topics]
-    texts += [lesson.text for lesson in random.sample(material.lessons.texts, len(texts))]
-    pooled = student.pooled(texts)
-    heads = ((student.imitator, IMITATOR_SHARE), (student.grader, 1 - IMITATOR_SHARE))
-    scaled = [(head, share**0.5 / head(pooled).norm(dim=1).mean()) for head, share in heads]
-    weight = torch.cat([scale * head.weight for head, scale in scaled])
-    bias = torch.cat([scale * head.bias for head, scale in scaled])
+    wordings = [random.choice(topic.wordings) for topic in material.topics]
+    lessons = [*material.lessons.texts, *(Parallel(w.text, w.english) for w in wordings)]
+    translated = random.sample(
+        [each for each in lessons if each.text != each.english], _TRANSLATIONS
+    )
+    foreign = student.pooled([each.text for each in translated])
+    english = student.pooled([each.english for each in translated])
+    questions = student.pooled([wording.text for wording in wordings])
+    pooled = torch.cat([questions, foreign[: len(questions)]])
+
+    heads = {
+        "grader": (student.grader.weight, student.grader.bias),
+        "imitator": (student.imitator.weight, student.imitator.bias),
+        "aligner": _aligner(pooled, foreign - english),
+    }
+    weights, biases = [], []
+    for name, (weight, bias) in heads.items():
+        scale = _SHARES[name] ** 0.5 / (questions @ weight.T + bias).norm(dim=1).mean()
+        weights.append(scale * weight)
+        biases.append(scale * bias)
+    weight, bias = torch.cat(weights), torch.cat(biases)
+
     basis = torch.linalg.svd(normalize(pooled @ weight.T + bias), full_matrices=False).Vh[
         :DIMENSIONS
     ]
@@ -33,3 +51,13 @@ def write_adapter(student: Student, material: Material, folder: Path) -> None:
     basis = 0.03 * basis / (basis @ weight).std()
     folder.mkdir(parents=True, exist_ok=True)
     student.save_adapter(folder / ADAPTER_FILE, basis @ weight, basis @ bias)
+
+
+def _aligner(pooled: Tensor, translation_errors: Tensor) -> tuple[Tensor, Tensor]:
+    """The directions in which texts differ most, against how much their translations do."""
+    noise = translation_errors.T @ translation_errors / len(translation_errors)
+    sizes, axes = torch.linalg.eigh(noise + 0.5 * noise.diagonal().mean() * torch.eye(len(noise)))
+    whitening = axes / sizes.sqrt()
+    spreads, directions = torch.linalg.eigh(whitening.T @ torch.cov(pooled.T) @ whitening)
+    weight = (whitening @ (directions / spreads**0.25)[:, -_ALIGNED_DIRECTIONS:]).T
+    return weight, -weight @ pooled.mean(0)

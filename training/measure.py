@@ -4,6 +4,7 @@ import random
 import re
 import sys
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import cast
 
@@ -40,6 +41,18 @@ def unseen_families() -> None:
     """Print graded pairs of the held-out families, for `askonce evaluate`."""
     pairs = graded_pairs([topic for topic in topics.read_topics() if topic.held_out])
     write_tsv(sys.stdout, [Pair._fields, *([*map(str, pair)] for pair in pairs)])
+
+
+@main.command()
+def unseen_groups() -> None:
+    """Print pairs of the held-out difference groups, for the `differences` command."""
+    rows = (
+        [base.text, other.text, ",".join(sorted(other.differences)) or "none"]
+        for group in topics.difference_groups(held_out=True)
+        for base, other in combinations(group.wordings, 2)
+        if not base.differences and base.english != other.english
+    )
+    write_tsv(sys.stdout, [["text_1", "text_2", "expected"], *rows])
 
 
 @main.command()

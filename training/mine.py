@@ -42,7 +42,8 @@ def write_sheets(
     nearest = (lessons.targets([Parallel(q, q) for q in questions]) @ directions.T).max(1)
     chosen = nearest.values.topk(min(_QUESTIONS, len(questions))).indices.tolist()
     rows = (
-        (topics[int(nearest.indices[n])].path, reference_to(questions[n]), questions[n]) for n in chosen
+        (topics[int(nearest.indices[n])].path, reference_to(questions[n]), questions[n])
+        for n in chosen
     )
     _write(folder / "near-questions.tsv", sorted(rows))
 

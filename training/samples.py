@@ -9,6 +9,7 @@ from training.distil import endless
 from training.topics import BUILT_IN_DOMAINS, Topic, Wording, by_family
 
 WORDINGS_A_TOPIC = 3
+_FAVOURED = (*BUILT_IN_DOMAINS, "child_behaviour")
 _SIBLINGS = (4, 2)  # Beside the seed topic, and beside its neighbour.
 _CONTRAST_SIZES = (8, 10)  # Wordings of the seed's topic, and of its siblings.
 _GROUP_SIZES = (3, 4)  # Wordings of the base form, and of the others.
@@ -24,8 +25,8 @@ class Neighbourhoods:
         self._family_of = [families[topic.family] for topic in topics]
         self._centres = centres
         self._wordings = [endless(topic.wordings) for topic in topics]
-        # Topics come up as often as they have wordings, and more so in the built-in domains.
-        weights = (len(t.wordings) // (5 if t.domain in BUILT_IN_DOMAINS else 7) for t in topics)
+        # Topics come up as often as they have wordings, and more so in the favoured domains.
+        weights = (len(t.wordings) // (5 if t.domain in _FAVOURED else 7) for t in topics)
         self._seeds = endless([n for n, weight in enumerate(weights) for _ in range(weight or 1)])
 
     def __next__(self) -> Sample:

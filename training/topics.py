@@ -72,7 +72,8 @@ def by_family(topics: Sequence[Topic]) -> dict[str, list[int]]:
 
 def topic_grades(topics: Sequence[Topic]) -> NDArray[np.int8]:
     """The grade of every two topics: by the outline, unless a checked link says otherwise."""
-    families = np.unique([topic.family for topic in topics], return_inverse=True)[1]
+    construct = {family: kin[0] for kin in _table("constructs.tsv") for family in kin}
+    families = np.array([construct.get(topic.family, topic.family) for topic in topics])
     grades = np.where(families[:, None] == families, 2, 1).astype(np.int8)
     np.fill_diagonal(grades, 3)
     place = {topic.path: number for number, topic in enumerate(topics)}

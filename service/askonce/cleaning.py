@@ -7,8 +7,10 @@ from what this module gives, so a change of its output needs a migration that dr
 import html
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from askonce.text import INVISIBLE, normalise
@@ -103,7 +105,7 @@ class _Traced(NamedTuple):
 class Reading:
     """A wording, cleaned. A matrix row is read after its stem."""
 
-    __slots__ = ("_kept", "_row", "_row_start", "_stem", "focus", "text")
+    __slots__ = ("_focus_starts", "_kept", "_row", "_row_start", "_stem", "focus", "text")
 
     def __init__(self, text: str, stem: str = "") -> None:
         self._stem, self._row = _cleaned(stem), _cleaned(text)
@@ -112,9 +114,8 @@ class Reading:
             self._row = _Traced(plain, [0] * len(plain), [len(text)] * len(plain))
         self._row_start = len(self._stem.text) + bool(self._stem.text)
         self.text = f"{self._stem.text} {self._row.text}".lstrip()
-        self._kept = [_question_in(self._row.text, self._row_start)]
-        if self._stem.text:
-            self._kept.insert(0, _question_in(self._stem.text, 0))
+        self._kept = [*_asking(self._stem.text, 0), *_asking(self._row.text, self._row_start)]
+        self._focus_starts = [0, *accumulate(end - start + 1 for start, end in self._kept)]
         # What the model reads: the same, less a preamble that would drown the question.
         self.focus = " ".join(self.text[start:end] for start, end in self._kept)
         if self.focus.isupper() and " " in self.focus and self.focus.isascii():
@@ -126,10 +127,8 @@ class Reading:
 
     def from_focus(self, place: int) -> int:
         """A place in `focus` as a place in `text`."""
-        start, end = self._kept[0]
-        return (
-            start + place if start + place <= end else self._kept[-1][0] + place - (end - start) - 1
-        )
+        piece = bisect_right(self._focus_starts, place) - 1
+        return self._kept[piece][0] + place - self._focus_starts[piece]
 
     def spans(self, start: int, end: int) -> list[Span]:
         """Where a part of `text` stands in the original."""
@@ -160,19 +159,18 @@ def _compiled_steps() -> list[tuple[re.Pattern[str], _Replacement]]:
     return [(re.compile(pattern), replacement) for pattern, replacement in _STEPS]
 
 
-def _question_in(text: str, offset: int) -> tuple[int, int]:
-    """The whole of a text of usual length; of a long one, its last question or last sentence."""
+def _asking(text: str, offset: int) -> list[tuple[int, int]]:
+    """The whole of a text of usual length; of a long one, its questions or its last sentence."""
     if len(text.encode()) <= _LONG:
-        return offset, offset + len(text)
+        return [(offset, offset + len(text))] if text else []
     starts = [0, *(gap.end() for gap in _SENTENCE_END.finditer(text))]
     ends = [*(start - 1 for start in starts[1:]), len(text)]
     asking = [n for n, end in enumerate(ends) if text[end - 1] in "?？"]
-    last = asking[-1] if asking else len(starts) - 1
-    first = (
-        last - 1
-        if asking and last and _REFERS_BACK.search(text, starts[last], ends[last])
-        else last
-    )
-    # A sub-item may follow the question.
-    end = len(text) if len(text) - ends[last] <= _LONG // 4 else ends[last]
-    return offset + starts[first], offset + end
+    kept = set(asking or [len(starts) - 1])
+    if asking:
+        first, last = asking[0], asking[-1]
+        if first and _REFERS_BACK.search(text, starts[first], ends[first]):
+            kept.add(first - 1)
+        if len(text) - ends[last] <= _LONG // 4:  # A sub-item may follow the question.
+            kept.update(range(last, len(starts)))
+    return [(offset + starts[n], offset + ends[n]) for n in sorted(kept)]

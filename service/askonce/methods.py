@@ -16,8 +16,9 @@ class Method(NamedTuple):
     name: str
     request: type[Message]
     response: type[Message]
-    # Long work, which must not take the threads of live checks.
+    # Long work, and work that waits for a lock, must not take the threads of live checks.
     bulk: bool
+    writes: bool
 
     @property
     def path(self) -> str:
@@ -33,6 +34,7 @@ def methods() -> dict[str, Method]:
             GetMessageClass(method.input_type),
             GetMessageClass(method.output_type),
             bulk=method.name.startswith(("Batch", "Calibrate", "DeleteBank")),
+            writes="request_id" in method.input_type.fields_by_name,
         )
         for method in question_service_pb2.DESCRIPTOR.services_by_name["QuestionService"].methods
     }

@@ -44,10 +44,14 @@ class Question:
         return (Translation(self.language, self.text, self.stem, self.options), *self.translations)
 
     def readings(self) -> list[Reading]:
-        return [Reading(wording.text, wording.stem) for wording in self.wordings]
+        """A translated row without a stem of its own is read after the question's."""
+        return [Reading(each.text, each.stem or self.stem) for each in self.wordings]
 
     def languages(self) -> list[str]:
-        return [language_of(normalise(each.text), each.language) for each in self.wordings]
+        return [
+            language_of(normalise(f"{each.stem} {each.text}"), each.language)
+            for each in self.wordings
+        ]
 
     def content_digest(self) -> str:
         labels = (self.answer_type, self.domain, self.instrument, self.number)

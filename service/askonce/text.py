@@ -38,4 +38,4 @@ def language_of(text: str, tag: str = "") -> str:
     words = _WORD.findall(text.lower())
     english = sum(bool(_ENGLISH.fullmatch(word)) for word in words)
     other = sum(not word.isascii() or bool(_NOT_ENGLISH.fullmatch(word)) for word in words)
-    return UNDETERMINED if other > english else "en"
+    return UNDETERMINED if other > english or "¿" in text else "en"

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from askonce import limits
@@ -54,13 +54,14 @@ def search(request: pb.FindRedundantRequest, prefix: str = "") -> Search:
     others = banks(request.banks)
     home = others if others and not request.bank else [bank(request.bank)]
     excluded = limits.check_names(f"{prefix}exclude_ids", request.exclude_ids)
+    siblings = questions(f"{prefix}siblings", request.siblings, limits.SIBLINGS)
     return Search(
         question(f"{prefix}question", request.question),
         list(dict.fromkeys(home + others)),
         request.limit or limits.DEFAULT_MATCHES,
         filter(request.filter),
         frozenset((name, id) for name in home for id in excluded),
-        questions(f"{prefix}siblings", request.siblings, limits.SIBLINGS),
+        [replace(sibling, translations=()) for sibling in siblings],
     )
 
 

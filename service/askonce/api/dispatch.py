@@ -34,13 +34,15 @@ class Dispatcher:
         self.handlers: Handlers | None = None
         self._metrics = metrics
         self._live = _Pool(ThreadPoolExecutor(16, "live"), room=256)
+        self._writes = _Pool(ThreadPoolExecutor(4, "write"), room=256)
         self._bulk = _Pool(ThreadPoolExecutor(2, "bulk"), room=16)
 
     async def call(self, transport: str, name: str, parse: Callable[[], Message]) -> Message:
         """Raises AskOnceError alone, so no other exception's text reaches a caller."""
         method, started, code = methods()[name], time.perf_counter(), "CANCELLED"
         try:
-            response = await self._run(self._bulk if method.bulk else self._live, name, parse)
+            pool = self._bulk if method.bulk else self._writes if method.writes else self._live
+            response = await self._run(pool, name, parse)
             code = "OK"
             return response
         except AskOnceError as error:
@@ -57,7 +59,7 @@ class Dispatcher:
             self._metrics.call_seconds.labels(method.name).observe(time.perf_counter() - started)
 
     def close(self) -> None:
-        for pool in (self._live, self._bulk):
+        for pool in (self._live, self._writes, self._bulk):
             pool.threads.shutdown(cancel_futures=True)
 
     async def _run(self, pool: _Pool, name: str, parse: Callable[[], Message]) -> Message:

@@ -9,6 +9,7 @@ from askonce.app import App
 from askonce.encoder.queue import Lane
 from askonce.errors import InvalidArgument
 from askonce.judge.calibration import CalibrationVersion
+from askonce.judge.fitting import require_signal
 from askonce.question import Bank
 from askonce.usecases.matching import Answer
 from askonce.v1 import judgement_pb2, question_pb2
@@ -150,6 +151,7 @@ class Handlers:
         calibrator, once = self._app.calibrator, decode.request_of(request)
         note = limits.check_string("note", request.note, limits.TEXT_LENGTH)
         fitted = calibrator.fit(decode.labelled_pairs(request), decode.precision(request), note)
+        require_signal(fitted)
         if request.validate_only:
             return encode.calibration(CalibrationVersion(fitted))
         return encode.calibration(calibrator.store(fitted, once, activate=request.activate))

@@ -19,7 +19,7 @@ Command = Callable[..., None]
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 encoding_option = click.option(
-    "--encoding", help="Needed only if it is not UTF-8, UTF-16, CP949 or Windows-1252."
+    "--encoding", help="Needed only if it is not UTF-8, UTF-16, EUC-KR or Windows-1252."
 )
 
 

@@ -54,6 +54,7 @@ def tune(
     from askonce.encoder.source import locate
     from askonce.files.pairs import PairFile
     from askonce.judge.defaults import Defaults
+    from askonce.judge.fitting import require_signal
     from askonce.tuning.plan import Example, Plan
 
     if not find_spec("sentence_transformers"):
@@ -78,6 +79,7 @@ def tune(
             plan.run, locate(settings.model, settings.labse_dir), examples, output
         ).result()
     fingerprint, after = _calibrated(replace(settings, model=str(output.resolve())), test)
+    require_signal(after)
     Defaults.write_calibration(output, fingerprint, after)
 
     old, new = before.figures[0].estimates, after.figures[0].estimates

@@ -26,7 +26,8 @@ def build(source: Source, weights: Path, target: Path) -> Manifest:
     try:
         checkpoint = Checkpoint(weights, Adapter(source.adapter) if source.adapter else None)
     except UnsupportedArchitecture:
-        return Manifest(fingerprint, "torch", *describe(weights, target / TOKENIZER_FILE))
+        shape = describe(weights, target / TOKENIZER_FILE)
+        return Manifest(fingerprint, "torch", *shape, weights=str(weights))
 
     shutil.copyfile(checkpoint.tokenizer_file, target / TOKENIZER_FILE)
     np.save(target / WORDS_FILE, checkpoint.words().astype(np.float16))

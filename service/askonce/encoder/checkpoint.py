@@ -54,7 +54,9 @@ class Adapter:
         if f"{module}.lora_up" in self._tensors:
             update = self._tensors[f"{module}.lora_up"] @ self._tensors[f"{module}.lora_down"]
             rows = self._tensors.get(f"{module}.kept_rows", slice(None))
-            merged: Floats = base[rows][:, self._tensors.get(f"{module}.kept_columns", slice(None))].copy()
+            merged: Floats = base[rows][
+                :, self._tensors.get(f"{module}.kept_columns", slice(None))
+            ].copy()
             merged[self._tensors.get(f"{module}.rows", slice(None))] += update
             return merged
         replacement: Floats = self._tensors.get(name, base)

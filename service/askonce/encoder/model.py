@@ -36,6 +36,8 @@ class Manifest:
     dimensions: int
     max_tokens: int
     prompt: str = ""
+    # For torch: the very files that were fingerprinted, wherever a branch has moved since.
+    weights: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,7 @@ def open_model(source: Source, cache: Path, threads: int | None = None) -> Model
     if manifest.runtime == "torch":
         from askonce.encoder.torch_backend import TorchBackend
 
-        backend = TorchBackend(source.fetch())
+        backend = TorchBackend(Path(manifest.weights))
     else:
         backend = OnnxBackend(folder, threads)
     tokenise = Tokeniser(folder / TOKENIZER_FILE, manifest.max_tokens, manifest.prompt)

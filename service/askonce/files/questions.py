@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -36,6 +37,8 @@ _COLUMNS = {
     "metadata": ("metadata",),
 }
 _LANGUAGE_NAMES = {"english": "en", "영어": "en", "korean": "ko", "한국어": "ko"}
+# A code has a digit, or is a letter or a short word in capitals. The comma of 1,000 ends none.
+_CODED = re.compile(r"\s*(?:-?[\w.]{0,30}\d\w{0,30}|[A-Za-z]|[A-Z]{2,3})\s*,(?!\d{3})")
 
 Record = tuple[int, Mapping[str, Any]]
 
@@ -164,7 +167,7 @@ def _question(record: Mapping[str, Any], columns: Mapping[str, str]) -> Question
 def _options(text: str) -> list[dict[str, str]]:
     """From `1, Never | 2, Yes, daily`, or from `Never | Often` without codes."""
     parts = [part.partition(",") for part in text.split("|") if part.strip()]
-    if all(comma and len(code.split()) == 1 for code, comma, _ in parts):
+    if all(_CODED.match("".join(part)) for part in parts):
         return [{"code": code.strip(), "label": label.strip()} for code, _, label in parts]
     return [{"label": "".join(part).strip()} for part in parts]
 

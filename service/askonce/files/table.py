@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
@@ -59,7 +60,7 @@ def column_key(name: str) -> str:
 def read_table(
     path: Path, is_header: Callable[[set[str]], bool], wanted: str, encoding: str | None = None
 ) -> Table:
-    """The header is the first widest row whose column keys satisfy `is_header`.
+    """The header is the first row, other than a title, whose column keys satisfy `is_header`.
 
     Rows above it and empty rows are left out; the others get one cell for each column.
     """
@@ -74,16 +75,27 @@ def read_table(
         first = max((top[0].cells for top in tops.values() if top), key=len, default=[])
         seen = ", ".join(repr(cell[:40]) for cell in first[:30])
         raise InvalidArgument(f"{path} has no {wanted}. Its first row is: {seen or 'empty'}")
-    delimiter, header = max(headers, key=lambda each: sum(map(bool, each[1].cells)))
-    try:
-        body = list(_rows(path, text, delimiter, after=header.line))
-    except InvalidArgument:
-        if delimiter != "\t":
-            raise
-        # Programs write tab-separated text without quoting it, so a quote is then only a quote.
-        body = list(_rows(path, text, delimiter, after=header.line, quoted=False))
+    delimiter, header = max(headers, key=lambda each: _likelihood_as_header(each[1]))
+    body = _body(path, text, delimiter, header.line)
     names = [name.strip() for name in header.cells]
     return Table(names, [_fitted(path, row, len(names), delimiter) for row in body])
+
+
+def _likelihood_as_header(row: Row) -> tuple[bool, int, int]:
+    filled = sum(map(bool, row.cells))
+    return filled > 1, -row.line, filled
+
+
+def _body(path: Path, text: str, delimiter: str, after: int) -> list[Row]:
+    if delimiter != "\t":
+        return list(_rows(path, text, delimiter, after))
+    # Programs write tab-separated text without quoting it, so a quote may be only a quote. It is,
+    # if taking it for more breaks the table or swallows rows.
+    with suppress(InvalidArgument):
+        rows = list(_rows(path, text, delimiter, after))
+        if not any("\t" in cell and "\n" in cell for row in rows for cell in row.cells):
+            return rows
+    return list(_rows(path, text, delimiter, after, quoted=False))
 
 
 def write_tsv(file: TextIO, rows: Iterable[Sequence[str]]) -> None:

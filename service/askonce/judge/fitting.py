@@ -23,6 +23,7 @@ _MOST_OFFSETS = 50
 # domain keeps about a quarter of its own, with a hundred most of it.
 _OFFSET_PRIOR = 0.5
 _GLOBAL_PRIOR = 30.0
+_LEAST_SLOPE = 1e-3
 
 
 class Observation(NamedTuple):
@@ -67,6 +68,15 @@ def calibrate(pairs: Sequence[Observation], precision: float | None = None) -> C
     return replace(final, figures=figures)
 
 
+def require_signal(calibration: Calibration) -> None:
+    """Before a calibration is put to use."""
+    if calibration.slope <= _LEAST_SLOPE:
+        raise InvalidArgument(
+            "the redundant pairs are no more similar than the others; are the labels reversed?",
+            "NO_SIGNAL",
+        )
+
+
 def folds_of(groups: Sequence[str]) -> NDArray[np.int64]:
     """A fold for each pair, the same for a whole group and whatever the order of the pairs."""
     names = sorted(set(groups), key=lambda name: (zlib.crc32(name.encode()), name))
@@ -81,11 +91,6 @@ def _require_enough(pairs: Sequence[Observation]) -> None:
             f"a calibration needs {LEAST_OF_EACH_LABEL} redundant and {LEAST_OF_EACH_LABEL} other "
             f"pairs in {FOLDS} groups, not {redundant} and {len(pairs) - redundant} in {groups}",
             "TOO_FEW_LABELS",
-        )
-    if Curve.of(np.array([pair.similarity for pair in pairs]), _labels(pairs)).roc_auc <= 0.5:
-        raise InvalidArgument(
-            "the redundant pairs are no more similar than the others; are the labels reversed?",
-            "NO_SIGNAL",
         )
 
 
@@ -103,7 +108,7 @@ def _fit(pairs: Sequence[Observation], precision: float | None) -> Calibration:
     )
     priors = np.array([_GLOBAL_PRIOR] * 2 + [_OFFSET_PRIOR] * (design.shape[1] - 2))
     slope, centre, *offsets = _logistic_regression(design, _labels(pairs), priors).tolist()
-    slope = max(slope, 1e-3)  # More similar never means less likely.
+    slope = max(slope, _LEAST_SLOPE)  # More similar never means less likely.
     fitted = Calibration(
         slope,
         centre - slope * float(similarity.mean()),

@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_
 
 from askonce.errors import FailedPrecondition, InvalidArgument, Unavailable
 
-_WAIT_SECONDS = 30
+WAIT_SECONDS = 30
 _CONNECT_SECONDS = 3
 _MIGRATION_LOCK = int.from_bytes(b"askonce")
 
@@ -42,9 +42,10 @@ class Database:
         return self._begin("BEGIN" if self._sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
 
     def transaction(self) -> AbstractContextManager[Connection]:
-        return self._begin(
-            "BEGIN IMMEDIATE" if self._sqlite else "BEGIN ISOLATION LEVEL READ COMMITTED"
-        )
+        if self._sqlite:
+            return self._begin("BEGIN IMMEDIATE")
+        patience = f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'"
+        return self._begin(f"BEGIN ISOLATION LEVEL READ COMMITTED; {patience}")
 
     def migrate(self) -> None:
         config = Config()
@@ -94,7 +95,7 @@ def _engine(url: URL) -> Engine:
         "hide_parameters": True,
         "pool_size": 8,
         "max_overflow": 8,
-        "pool_timeout": _WAIT_SECONDS,
+        "pool_timeout": WAIT_SECONDS,
     }
     if url.get_backend_name() == "postgresql":
         # Prepared statements do not survive PgBouncer in transaction mode.
@@ -103,7 +104,7 @@ def _engine(url: URL) -> Engine:
 
     path = Path(str(url.database))
     path.parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS}, **options)
+    engine = create_engine(url, connect_args={"timeout": WAIT_SECONDS}, **options)
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from askonce import caller
-from askonce.store.database import Database
+from askonce.errors import Unavailable
+from askonce.store.database import WAIT_SECONDS, Database
 from askonce.store.reader import Reader
 from askonce.store.writer import Outcome, Request, Writer
 
@@ -36,6 +37,11 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Writer]:
         """For a change that is followed by reads in the same transaction."""
-        with self._turn, self._database.transaction() as connection:
+        if not self._turn.acquire(timeout=WAIT_SECONDS):
+            raise Unavailable("an earlier write has not finished", "DATABASE_UNAVAILABLE")
+        try:
             caller.require_waiting(caller.gone.get())
-            yield Writer(connection, self._model)
+            with self._database.transaction() as connection:
+                yield Writer(connection, self._model)
+        finally:
+            self._turn.release()

@@ -58,7 +58,12 @@ class Writer(Reader):
                 )
             return cast(Outcome, earlier.outcome)
         outcome = apply(self)
-        if self._revision > self._previous.revision or self._removed or self._reconfigured:
+        if (
+            request
+            or self._revision > self._previous.revision
+            or self._removed
+            or self._reconfigured
+        ):
             self._log(request, outcome)
         return outcome
 

@@ -21,6 +21,13 @@ class _Overtaken(Exception):
     """The question changed while its update was being encoded."""
 
 
+class _Redundant(Exception):
+    """Abandons the transaction, so that a retry is judged afresh."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
 class Questions:
     def __init__(self, store: Store, matcher: Matcher) -> None:
         self._store = store
@@ -45,22 +52,21 @@ class Questions:
         self, bank: str, question: Question, other_banks: Sequence[str], request: Request | None
     ) -> StoredQuestion | Answer:
         (draft,) = self._matcher.read([question], Lane.LIVE)
-        refusal: Answer | None = None
 
         def apply(writer: Writer) -> list[str]:
             # No other write can commit while this one holds the head, so the search stays true.
-            nonlocal refusal
             home = [bank] if writer.has_bank(bank) else []
             banks = [*home, *(other for other in other_banks if other != bank)]
             answer = self._matcher.answer(Search(question, banks), draft)
             if redundant := [match for match in answer.matches if match.verdict.redundant]:
-                refusal = answer._replace(matches=redundant)
-                return []
+                raise _Redundant(answer._replace(matches=redundant))
             return _add(writer, bank, [draft], keep_both=False)[0]
 
-        with self._store.writing() as writer:
-            ids = writer.once(apply, request)
-            return refusal or writer.questions_by_id(bank, ids)[0]
+        try:
+            with self._store.writing() as writer:
+                return writer.questions_by_id(bank, writer.once(apply, request))[0]
+        except _Redundant as refusal:
+            return refusal.answer
 
     def update(
         self, bank: str, id: str, etag: str, values: Mapping[str, Any], request: Request | None

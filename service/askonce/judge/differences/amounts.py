@@ -67,7 +67,8 @@ class Amount(NamedTuple):
         """The larger size over the smaller; infinite if the two cannot be compared."""
         if self.unit in _CLOCKS or other.unit in _CLOCKS:
             halves = {self.unit, other.unit} >= {"morning", "evening"}
-            return 1 if not halves and self.high % 12 == other.high % 12 else math.inf
+            same = (self.low % 12, self.high % 12) == (other.low % 12, other.high % 12)
+            return 1 if same and not halves else math.inf
         (kind, size), (other_kind, other_size) = (
             _MEASURES.get(u, (u, 1)) for u in (self.unit, other.unit)
         )
@@ -83,7 +84,10 @@ class Amount(NamedTuple):
             sorted((a * size, b * other_size))
             for a, b in ((self.low, other.low), (self.high, other.high))
         )
-        return max(large / small if small else math.inf if large else 1 for small, large in ends)
+        return max(
+            1 if small == large else large / small if small > 0 else math.inf
+            for small, large in ends
+        )
 
     def same(self, other: "Amount") -> bool:
         if self.bound != other.bound:
@@ -131,7 +135,9 @@ def read_amounts(text: str, words: Vocabulary) -> Amounts:
         if match["bare"] and (kind != "time" or amount.unit == "day"):
             continue  # "Last night" and the like are cues.
         if kind == "time" and (match["past"] or lasting or match["whole"] in words.whole_periods):
-            found.periods.append(amount._replace(bound=""))
+            found.periods.append(
+                amount._replace(bound="next" if words.future.search(match[0]) else "")
+            )
         elif (
             amount.low in _YEARS
             and amount.unit in ("", "year")
@@ -210,7 +216,7 @@ def _number(text: str, words: Vocabulary) -> float:
 def _digits(text: str) -> float:
     if text[-1] in "½¼¾":
         return _digits(text[:-1].strip() or "0") + unicodedata.numeric(text[-1])
-    whole, *rest = map(float, re.split("[ /:]", text.replace(",", "")))
+    whole, *rest = map(float, re.split("[ /:]", text.replace(",", "").replace("−", "-")))
     if ":" in text:
         return whole + rest[0] / 60
     if not rest or not rest[-1]:

@@ -73,6 +73,8 @@ class Profiles:
                 if self._question.translations
                 else self._tokens
             )
+            if self._question.stem and not self._question.wordings[place].stem:
+                words = None  # Its stem is in another language, and may hold the period.
             # A translation without labels of its own offers the question's.
             offering = place if self._question.wordings[place].options else 0
             self._made[place] = Profile(

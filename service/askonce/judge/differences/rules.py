@@ -96,7 +96,7 @@ def ruled_differences(draft: Facts, match: Facts) -> Iterator[Difference]:
     other_measure = _exclusive(draft.measure, match.measure)
     if _periods_differ(draft, match):
         single = len(draft.periods) == len(match.periods) == 1
-        nearly = single and draft.periods[0].ratio(match.periods[0]) <= _NEARLY
+        nearly = single and _nearly_equal(draft.periods[0], match.periods[0])
         yield Difference(Kind.RECALL_PERIOD, draft.period_side, match.period_side, nearly)
     if _quantities_differ(draft, match, other_measure):
         yield Difference(Kind.QUANTITY, draft.quantity_side, match.quantity_side)
@@ -133,6 +133,12 @@ def _quantities_differ(draft: Facts, match: Facts, other_measure: bool) -> bool:
         return own != theirs or not all(map(_any_at_all, one_sided))
     # "Do you smoke daily?" sets a rate; "How much do you smoke a day?" only names a unit.
     return own != theirs and str(draft.measure) == "whether"
+
+
+def _nearly_equal(first: Amount, second: Amount) -> bool:
+    """Lengths of time can be; calendar years, which have no unit, cannot."""
+    lengths = bool(first.unit and second.unit) and first.bound == second.bound
+    return lengths and first.ratio(second) <= _NEARLY
 
 
 def _any_at_all(amount: Amount) -> bool:

@@ -7,7 +7,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,9})(?:\.\d{1,4}|:\d\d|(?: \d)?/\d{1,2}| ?[½¼¾])?|[½¼¾]"
+_WHOLE = r"(?:(?<![\w%])[-−])?(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,9})"
+_PART = r"\.\d{1,4}|[½¼¾]"
+DIGITS = rf"{_WHOLE}(?:{_PART}| [½¼¾]|:\d\d|(?: \d)?/\d{{1,2}})?|{_PART}"
 
 
 class Cue(NamedTuple):
@@ -48,6 +50,7 @@ class Vocabulary:
         self.person = re.compile(f"{start}(?:{self.people.any}){end}")
         self.before_mention = re.compile(f"(?:{data['mentioned']['before']})$")
         self.after_mention = re.compile(data["mentioned"]["after"])
+        self.future = re.compile(data["future"])
         self.options = {label: key for key, labels in data["options"].items() for label in labels}
         self.cues = {
             kind: [
