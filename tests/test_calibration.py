@@ -9,9 +9,11 @@ from sklearn import metrics
 
 from askonce.errors import InvalidArgument, NotFound
 from askonce.judge.calibration import Calibration, CalibrationVersion
+from askonce.judge.chance import Chance
 from askonce.judge.fitting import Observation, calibrate, require_signal
 from askonce.judge.judge import Judge
 from askonce.judge.scores import Curve, calibration_error
+from askonce.judge.threshold import Source, Threshold
 from askonce.v1.judgement_pb2 import THRESHOLD_SOURCE_CALIBRATION
 from tests.helpers import compare, fill, find
 
@@ -96,6 +98,17 @@ def test_areas_agree_with_scikit_learn_even_with_ties(rows):
     assert curve.roc_auc == pytest.approx(metrics.roc_auc_score(labels, scores))
     assert curve.pr_auc == pytest.approx(metrics.average_precision_score(labels, scores))
     assert curve.f1.max() == pytest.approx(metrics.f1_score(labels, scores >= curve.best_cutoff))
+
+
+def test_a_search_of_many_questions_must_beat_chance_unless_a_threshold_was_set():
+    fitted = CalibrationVersion(Calibration(20, -12, {}, {}, cutoff=0.5))
+    judge = Judge([Threshold(0.5, "diet", "", Source.SET)], fitted, Chance(0.4, 0.045))
+    few, many = (judge.among(size).verdict(0.7, "sleep", "en-en") for size in (10, 10_000))
+    assert (few.redundant, few.threshold.source) == (True, Source.CALIBRATION)
+    assert (many.redundant, many.threshold.source) == (False, Source.BANK_SIZE)
+    assert many.probability < 0.5 < few.probability
+    assert judge.among(10_000).verdict(0.7, "diet", "en-en").redundant
+    assert judge.among(10_000).lowest_threshold("diet") == 0.5
 
 
 def test_calibration_error_weighs_bins_by_their_pairs():

@@ -1,6 +1,7 @@
 """Public text, read from a data folder: real questions, and sentences with their translations."""
 
 import csv
+import random
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,11 @@ def real_questions(data: Path) -> list[str]:
     reserved = evaluation_texts(data)
     distinct = dict.fromkeys(map(normalise, texts))
     return [text for text in distinct if 3 < len(text) <= _LONGEST and bare(text) not in reserved]
+
+
+def real_bank(data: Path) -> list[str]:
+    """The bank on which false alarms are counted."""
+    return random.Random(0).sample(real_questions(data), 10_000)
 
 
 def evaluation_texts(data: Path) -> set[str]:

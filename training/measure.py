@@ -1,6 +1,5 @@
 """The model card's figures that `askonce evaluate` does not give, all on the path that serves."""
 
-import random
 import re
 import sys
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from typing import cast
 import click
 import numpy as np
 
-from askonce.app import App, open_scratch_app
+from askonce.app import open_scratch_app
 from askonce.cli.display import show_table
 from askonce.cli.options import FILE, with_settings
 from askonce.encoder.queue import Lane
@@ -23,12 +22,11 @@ from askonce.judge.scores import verdict_figures
 from askonce.question import Question, StoredQuestion
 from askonce.settings import Settings
 from askonce.usecases.ranking import Search
-from askonce.vectors import Floats
 from training import corpora, topics
+from training.defaults import vectors_of
 from training.pairs import Pair, graded_pairs
 
 _DATA = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-_BANK_SIZE = 10_000
 
 
 @click.group(help=__doc__)
@@ -64,8 +62,8 @@ def translations(settings: Settings, data: Path) -> None:
         for language in corpora.THIRD_LANGUAGES:
             pairs = corpora.translations(data, language, held_out=True)
             own, english = (
-                _vectors(app, [p.text for p in pairs]),
-                _vectors(app, [p.english for p in pairs]),
+                vectors_of(app, [p.text for p in pairs]),
+                vectors_of(app, [p.english for p in pairs]),
             )
             found = (own @ english.T).argmax(1) == np.arange(len(pairs))
             click.echo(f"{language}: {found.mean():.1%} of {len(pairs)}")
@@ -77,7 +75,7 @@ def translations(settings: Settings, data: Path) -> None:
 @with_settings
 def top_matches(settings: Settings, data: Path, drafts: Sequence[Path]) -> None:
     """Check each line of DRAFTS against 10,000 real questions, and print the redundant matches."""
-    texts = random.Random(0).sample(corpora.real_questions(data), _BANK_SIZE)
+    texts = corpora.real_bank(data)
     with open_scratch_app(settings) as app:
         app.questions.create("real", list(map(Question, texts)), None, Lane.BULK)
         for path in drafts:
@@ -125,11 +123,6 @@ def differences(settings: Settings, pairs: Path) -> None:
         click.echo(
             f"Called identical or duplicate: {merged[rows_of].mean():.1%} of {rows_of.sum()} {name}"
         )
-
-
-def _vectors(app: App, texts: Sequence[str]) -> Floats:
-    drafts = app.matcher.read(list(map(Question, texts)), Lane.BULK)
-    return np.concatenate([draft.embedding.vectors for draft in drafts])
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def main(data: Path, work: Path, output: Path, depth: int, units: int, effort: f
 
     write_adapter(student, material, output)
     # In a process of its own, as FAISS must not meet torch.
-    subprocess.run([sys.executable, "-m", "training.defaults", output], check=True)
+    subprocess.run([sys.executable, "-m", "training.defaults", output, data], check=True)
 
 
 def read_material(data: Path, work: Path) -> Material:

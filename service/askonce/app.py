@@ -51,7 +51,7 @@ def open_app(
         defaults = Defaults.read(model.source.own_folder, model.manifest.fingerprint)
         store = Store(database, model.manifest.fingerprint)
         with closing(Encoder(model, metrics)) as encoder:
-            follower = Follower(store, encoder, metrics, defaults.calibration, only_banks)
+            follower = Follower(store, encoder, metrics, defaults, only_banks)
             follower.embed_missing()
             follower.caught_up()
             matcher = Matcher(encoder, follower, defaults.infer_domain, metrics)

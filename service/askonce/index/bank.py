@@ -65,6 +65,11 @@ class BankIndex:
     def __len__(self) -> int:
         return len(self._first_row)
 
+    @property
+    def distinct_questions(self) -> int:
+        """Roughly: neither a repeated question nor a translation counts twice."""
+        return min(len(self), len(self._rows_by_slot))
+
     def apply(self, added: Iterable[Entry], removed: Iterable[int] = ()) -> None:
         with self._lock:
             self._add(added)

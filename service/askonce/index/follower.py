@@ -11,7 +11,8 @@ from askonce.encoder.queue import Lane
 from askonce.errors import AskOnceError
 from askonce.index.bank import BankIndex, Entry
 from askonce.index.shelf import Shelf
-from askonce.judge.calibration import Calibration, CalibrationVersion
+from askonce.judge.calibration import CalibrationVersion
+from askonce.judge.defaults import Defaults
 from askonce.judge.judge import Judge
 from askonce.metrics import Metrics
 from askonce.store.reader import Changes, Embedded, Head, Reader
@@ -42,13 +43,13 @@ class Follower:
         store: Store,
         encoder: Encoder,
         metrics: Metrics,
-        default_calibration: Calibration | None,
+        defaults: Defaults,
         only_banks: Collection[str] | None = None,
     ) -> None:
         self._store = store
         self._encoder = encoder
         self._metrics = metrics
-        self._default = CalibrationVersion(default_calibration) if default_calibration else None
+        self._defaults = defaults
         self._only_banks = only_banks
         self._view: View | None = None
         self._advancing = threading.Lock()
@@ -115,7 +116,9 @@ class Follower:
         keys = reader.bank_keys()
         dimensions = self._encoder.model.manifest.dimensions
         indexes = {key: view.indexes.get(key) or BankIndex(dimensions) for key in keys.values()}
-        judge = Judge(reader.thresholds(), reader.active_calibration() or self._default)
+        own = self._defaults.calibration
+        active = reader.active_calibration() or (CalibrationVersion(own) if own else None)
+        judge = Judge(reader.thresholds(), active, self._defaults.chance)
         return replace(view, judge=judge, bank_keys=keys, indexes=indexes)
 
     def _add(self, view: View, page: list[Embedded], reader: Reader) -> None:

@@ -11,6 +11,7 @@ from safetensors.numpy import save_file
 
 from askonce.errors import FailedPrecondition
 from askonce.judge.calibration import Calibration
+from askonce.judge.chance import Chance
 from askonce.vectors import Floats
 
 CALIBRATION_FILE = "calibration.json"
@@ -41,6 +42,7 @@ class DomainClassifier:
 class Defaults:
     calibration: Calibration | None = None
     infer_domain: DomainClassifier | None = None
+    chance: Chance | None = None
 
     @classmethod
     def read(cls, folder: Path | None, fingerprint: str) -> Self:
@@ -53,9 +55,16 @@ class Defaults:
             )
         domains = folder / DOMAINS_FILE
         classifier = DomainClassifier.read(domains) if domains.exists() else None
-        return cls(Calibration.from_json(stored), classifier)
+        chance = stored.pop("chance")
+        return cls(Calibration.from_json(stored), classifier, Chance(**chance) if chance else None)
 
     @staticmethod
-    def write_calibration(folder: Path, fingerprint: str, calibration: Calibration) -> None:
-        stored = {"fingerprint": fingerprint, **calibration.to_json()}
+    def write_calibration(
+        folder: Path, fingerprint: str, calibration: Calibration, chance: Chance | None = None
+    ) -> None:
+        stored = {
+            "fingerprint": fingerprint,
+            "chance": chance and chance._asdict(),
+            **calibration.to_json(),
+        }
         (folder / CALIBRATION_FILE).write_text(json.dumps(stored, indent=1) + "\n")

@@ -163,11 +163,13 @@ def _estimates(
     random = np.random.default_rng(0)
     draws = random.multinomial(len(names), np.full(len(names), 1 / len(names)), _RESAMPLES)
     resampled = [figures(everything.repeat(times[members])) for times in draws]
-    return {
-        name: Estimate(value, *np.nanpercentile([r[name] for r in resampled], [2.5, 97.5]).tolist())
-        for name, value in figures(everything).items()
-        if not np.isnan(value)
-    }
+    estimates = {}
+    for name, value in figures(everything).items():
+        if not np.isnan(value):
+            low, high = np.nanpercentile([each[name] for each in resampled], [2.5, 97.5]).tolist()
+            # Resampling adds noise, which can only raise a small calibration error.
+            estimates[name] = Estimate(value, min(low, value), max(high, value))
+    return estimates
 
 
 def _commonest(names: Iterable[str]) -> list[str]:

@@ -10,6 +10,7 @@ class Source(enum.Enum):
     SET = enum.auto()
     CALIBRATION = enum.auto()
     DEFAULT = enum.auto()
+    BANK_SIZE = enum.auto()
 
 
 class Threshold(NamedTuple):

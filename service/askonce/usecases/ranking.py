@@ -51,13 +51,18 @@ class Candidate(NamedTuple):
 def candidates(
     view: View, search: Search, draft: Draft, siblings: Sequence[Draft]
 ) -> Iterator[Candidate]:
-    for place, sibling in enumerate(siblings):
-        yield nearest_wordings(view.judge, draft, sibling)._replace(sibling_index=place)
     for bank in search.banks:
         if bank not in view.bank_keys:
             raise bank_not_found(bank)
+    indexes = {bank: view.indexes[view.bank_keys[bank]] for bank in search.banks}
+    judge = view.judge.among(
+        len(siblings) + sum(each.distinct_questions for each in indexes.values())
+    )
+    for place, sibling in enumerate(siblings):
+        yield nearest_wordings(judge, draft, sibling)._replace(sibling_index=place)
+    for bank, index in indexes.items():
         excluded = {id for excluded_bank, id in search.excluded if excluded_bank == bank}
-        yield from _in_bank(view.judge, view.indexes[view.bank_keys[bank]], search, draft, excluded)
+        yield from _in_bank(judge, index, search, draft, excluded)
 
 
 def nearest_wordings(judge: Judge, draft: Draft, other: Draft) -> Candidate:

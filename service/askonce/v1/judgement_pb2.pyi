@@ -18,10 +18,12 @@ class ThresholdSource(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     THRESHOLD_SOURCE_SET: _ClassVar[ThresholdSource]
     THRESHOLD_SOURCE_CALIBRATION: _ClassVar[ThresholdSource]
     THRESHOLD_SOURCE_DEFAULT: _ClassVar[ThresholdSource]
+    THRESHOLD_SOURCE_BANK_SIZE: _ClassVar[ThresholdSource]
 THRESHOLD_SOURCE_UNSPECIFIED: ThresholdSource
 THRESHOLD_SOURCE_SET: ThresholdSource
 THRESHOLD_SOURCE_CALIBRATION: ThresholdSource
 THRESHOLD_SOURCE_DEFAULT: ThresholdSource
+THRESHOLD_SOURCE_BANK_SIZE: ThresholdSource
 
 class Match(_message.Message):
     __slots__ = ("question", "similarity", "redundant", "threshold", "language", "sibling_index", "probability", "relation", "differences", "unread", "notes", "translation_index", "draft_translation_index")

@@ -22,7 +22,7 @@ POLARITY = slice(65, TOKEN_WIDTH)
 LEARNED = (Kind.POLARITY, Kind.QUALIFIER)
 # Chosen on the held-out groups of training/differences.
 LEAST_AGREEMENT = 0.3
-MOST_GAP = 0.45
+MOST_GAP = 0.42
 
 _WORD = re.compile(r"\w[\w'’-]*")
 _MOST_WORDS = 3
