@@ -129,7 +129,7 @@ def test_versions_reach_other_replicas_and_roll_back(client, replica, database_u
     client.activate_calibration(version=1)
     own = find(other, "Do you nap?")
     assert own.model.calibration_version == 1
-    assert own.matches[0].threshold in stored.thresholds
+    assert compare(other, "Do you nap?", "Age?").threshold in stored.thresholds
     with pytest.raises(NotFound):
         client.activate_calibration(version=7)
     assert [(c.version, c.active) for c in other.list_calibrations().calibrations] == [

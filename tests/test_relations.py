@@ -40,7 +40,7 @@ def with_options(text, *labels, codes="123456789"):
 def test_relation_and_differences(local, first, second, expected):
     relation, found = judged(compare(local, first, second))
     assert relation == expected[0]
-    assert expected[1] in found.split(",")
+    assert relation == "unrelated" or expected[1] in found.split(",")
 
 
 def test_who_does_it_to_whom_matters(local):

@@ -22,7 +22,7 @@ POLARITY = slice(65, TOKEN_WIDTH)
 LEARNED = (Kind.POLARITY, Kind.QUALIFIER)
 # Chosen on the held-out groups of training/differences.
 LEAST_AGREEMENT = 0.3
-MOST_GAP = 0.42
+MOST_GAP = 0.26
 
 _WORD = re.compile(r"\w[\w'’-]*")
 _MOST_WORDS = 3
@@ -81,7 +81,11 @@ class Alignment:
         self._gaps = self._novelty[0] * salience[:own], self._novelty[1] * salience[own:]
 
         fourth_powers = (self._gaps[0] ** 4).sum(1) + np.add.reduceat(self._gaps[1] ** 4, firsts)
-        self.gap: list[float] = (fourth_powers**0.25).tolist()
+        # A rewording leaves every token somewhat new; a qualifier stands out from the rest.
+        novelty = self._novelty[0].sum(1) + np.add.reduceat(self._novelty[1], firsts)
+        self.gap: list[float] = (
+            fourth_powers**0.25 - novelty / (own + np.diff(starts[1:]))
+        ).tolist()
         self.agreement: list[float] = (self._polarities[1:] @ self._polarities[0]).tolist()
 
     def differences(self, match: int) -> list[Difference]:

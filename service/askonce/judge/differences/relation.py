@@ -8,7 +8,7 @@ from typing import NamedTuple
 from askonce.cleaning import Reading
 from askonce.judge.differences.difference import Difference, Kind
 from askonce.judge.differences.nuance import LEARNED, Alignment, Tokenised
-from askonce.judge.differences.rules import RULED, Facts, ruled_differences
+from askonce.judge.differences.rules import RULED, Facts, other_circumstances, ruled_differences
 from askonce.judge.differences.scales import Scale, compare_scales
 from askonce.judge.differences.vocabulary import vocabularies
 from askonce.judge.judge import Verdict
@@ -114,9 +114,12 @@ def _compare(
     if not same_text:
         if draft.facts and match.facts:
             differences += ruled_differences(draft.facts, match.facts)
+            listed = other_circumstances(draft.facts, match.facts)
         else:
             unread += RULED
-        differences += learned or ()
+            listed = None
+        differences += (each for each in learned or () if not (listed and each.kind == listed.kind))
+        differences += [listed] if listed else []
         if learned is None or draft.cut or match.cut:
             unread += (kind for kind in LEARNED if all(kind != each.kind for each in differences))
 

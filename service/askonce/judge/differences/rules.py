@@ -47,6 +47,12 @@ class Facts:
         self.named_period = None if periods else _first(words.cues[Kind.RECALL_PERIOD], text)
         self.measure = _first(words.cues[Kind.MEASURE], text)
 
+        self.circumstances: dict[str, dict[str, Signal]] = {}
+        for found in islice(words.circumstance.finditer(text), _MOST_AMOUNTS):
+            dimension, value = words.circumstances.name(found, 0).split(": ")
+            signal = Signal(*found.span(), (reading.text[found.start() : found.end()],))
+            self.circumstances.setdefault(dimension, {})[value] = signal
+
         self.mentioned: set[str] = set()
         self.subjects: dict[str, Signal] = {}
         for person in islice(words.person.finditer(text), _MOST_AMOUNTS):
@@ -59,24 +65,24 @@ class Facts:
     @cached_property
     def period_side(self) -> Side:
         if not self.named_period:
-            return self._side(self.periods)
+            return self.side(self.periods)
         start, end, (name, *_) = self.named_period
-        side = self._side([self.named_period])
+        side = self.side([self.named_period])
         return (
             side._replace(value=self._reading.text[start:end].lower()) if name == _EVENT else side
         )
 
     @cached_property
     def quantity_side(self) -> Side:
-        return self._side([*self.quantities, *self.rates], " ")
+        return self.side([*self.quantities, *self.rates], " ")
 
     @cached_property
     def subject_side(self) -> Side:
-        return self._side([*self.subjects.values()] or [_SELF])
+        return self.side([*self.subjects.values()] or [_SELF])
 
     @cached_property
     def measure_side(self) -> Side:
-        return self._side([self.measure])
+        return self.side([self.measure])
 
     def names_another_event(self, other: "Facts") -> bool:
         """Two events, such as "since your last visit", can be told apart in one language only."""
@@ -87,7 +93,7 @@ class Facts:
             and self.period_side.value != other.period_side.value
         )
 
-    def _side(self, parts: Sequence[Amount | Rate | Signal], joint: str = ", ") -> Side:
+    def side(self, parts: Sequence[Amount | Rate | Signal], joint: str = ", ") -> Side:
         spans = [span for part in parts for span in self._reading.spans(part.start, part.end)]
         return Side(joint.join(dict.fromkeys(map(str, parts))), spans)
 
@@ -104,6 +110,17 @@ def ruled_differences(draft: Facts, match: Facts) -> Iterator[Difference]:
         yield Difference(Kind.SUBJECT, draft.subject_side, match.subject_side)
     if other_measure:
         yield Difference(Kind.MEASURE, draft.measure_side, match.measure_side)
+
+
+def other_circumstances(draft: Facts, match: Facts) -> Difference | None:
+    """The qualifiers that a closed list can hold, such as weekdays against weekends."""
+    for dimension, own in draft.circumstances.items():
+        theirs = match.circumstances.get(dimension)
+        if theirs and own.keys() != theirs.keys():
+            return Difference(
+                Kind.QUALIFIER, draft.side([*own.values()]), match.side([*theirs.values()])
+            )
+    return None
 
 
 def _periods_differ(draft: Facts, match: Facts) -> bool:

@@ -48,6 +48,8 @@ class Vocabulary:
         self.bounds_after = Choice(data["bounds_after"])
         self.people = Choice(data["people"])
         self.person = re.compile(f"{start}(?:{self.people.any}){end}")
+        self.circumstances = Choice(data["circumstances"])
+        self.circumstance = re.compile(f"{start}(?:{self.circumstances.any}){end}")
         self.before_mention = re.compile(f"(?:{data['mentioned']['before']})$")
         self.after_mention = re.compile(data["mentioned"]["after"])
         self.future = re.compile(data["future"])
