@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 from cachetools import LRUCache
@@ -38,9 +38,19 @@ class Encoder:
             }
         )
 
-    def encode(self, questions: Sequence[Sequence[Reading]], lane: Lane) -> list[Embedding]:
-        """An embedding for each question, given the readings of its wordings."""
-        known = self._encode([each.focus for readings in questions for each in readings], lane)
+    def encode(
+        self,
+        questions: Sequence[Sequence[Reading]],
+        lane: Lane,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> list[Embedding]:
+        """An embedding for each question, given the readings of its wordings.
+
+        `meanwhile` is called while the model runs.
+        """
+        known = self._encode(
+            [each.focus for readings in questions for each in readings], lane, meanwhile
+        )
         return [
             _joined([known[each.focus] for each in readings], any(each.cut for each in readings))
             for readings in questions
@@ -49,7 +59,9 @@ class Encoder:
     def close(self) -> None:
         self._queue.close()
 
-    def _encode(self, texts: Sequence[str], lane: Lane) -> dict[str, Embedding]:
+    def _encode(
+        self, texts: Sequence[str], lane: Lane, meanwhile: Callable[[], object] | None
+    ) -> dict[str, Embedding]:
         keys = {text: hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts}
         with self._recent_lock:
             known = {text: hit for text, key in keys.items() if (hit := self._recent.get(key))}
@@ -59,7 +71,10 @@ class Encoder:
 
         batches = list(_batches(tokens))
         ids = [np.array([tokens[text].ids for text in batch]) for batch in batches]
-        for batch, outputs in zip(batches, self._queue.submit(ids, lane), strict=True):
+        pending = self._queue.submit(ids, lane)
+        if meanwhile:
+            meanwhile()
+        for batch, outputs in zip(batches, pending, strict=True):
             for text, *own in zip(batch, *outputs.result(), strict=True):
                 known[text] = _embedding(tokens[text], *own)
         with self._recent_lock:

@@ -1,13 +1,13 @@
 """Finding what a draft repeats, and comparing two questions."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from askonce.encoder.encoder import Encoder
 from askonce.encoder.queue import Lane
 from askonce.errors import Unavailable
-from askonce.index.follower import Follower
+from askonce.index.follower import Follower, View
 from askonce.index.shelf import Shelved
 from askonce.judge.defaults import DomainClassifier
 from askonce.judge.differences.relation import UNRELATED, Comparison, Profiles, compare, is_near
@@ -53,9 +53,10 @@ class Matcher:
 
     def find(self, searches: Sequence[Search], lane: Lane) -> list[Answer]:
         questions = [question for each in searches for question in (each.draft, *each.siblings)]
-        drafts = iter(self.read(questions, lane))
+        views: list[View] = []
+        drafts = iter(self.read(questions, lane, lambda: views.append(self._caught_up())))
         return [
-            self.answer(search, next(drafts), [next(drafts) for _ in search.siblings])
+            self.answer(search, next(drafts), [next(drafts) for _ in search.siblings], views[0])
             for search in searches
         ]
 
@@ -72,9 +73,14 @@ class Matcher:
             answers.append(Answer(first, matches, False, cut, judge.calibration_version))
         return answers
 
-    def read(self, questions: Sequence[Question], lane: Lane) -> list[Draft]:
+    def read(
+        self,
+        questions: Sequence[Question],
+        lane: Lane,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> list[Draft]:
         readings = [question.readings() for question in questions]
-        embeddings = self._encoder.encode(readings, lane)
+        embeddings = self._encoder.encode(readings, lane, meanwhile)
         drafts = []
         for question, own, embedding in zip(questions, readings, embeddings, strict=True):
             domain, inferred = domain_key(question.domain), False
@@ -84,10 +90,11 @@ class Matcher:
             drafts.append(Draft(question, embedding, profiles, domain, inferred))
         return drafts
 
-    def answer(self, search: Search, draft: Draft, siblings: Sequence[Draft] = ()) -> Answer:
+    def answer(
+        self, search: Search, draft: Draft, siblings: Sequence[Draft] = (), view: View | None = None
+    ) -> Answer:
         for _ in range(_ATTEMPTS):
-            with self._stage["catch_up"].time():
-                view = self._follower.caught_up()
+            view = view or self._caught_up()
             with self._stage["search"].time():
                 ranked = sorted(candidates(view, search, draft, siblings), key=Candidate.rank)
             chosen = sorted(ranked[: search.limit], key=lambda each: each.rank()[1:])
@@ -95,7 +102,8 @@ class Matcher:
             with self._stage["fetch"].time():
                 stored = view.shelf.take(revisions)
             if len(stored) < len(revisions):
-                continue  # A match was changed between the search and the fetch.
+                view = None  # A match was changed between the search and the fetch.
+                continue
             with self._stage["differences"].time():
                 others = [
                     stored[each.revision]
@@ -107,6 +115,10 @@ class Matcher:
             more = len(ranked) > search.limit and ranked[search.limit].verdict.redundant
             return Answer(draft, matches, more, draft.embedding.cut, view.judge.calibration_version)
         raise Unavailable("the matching questions keep changing; try again")
+
+    def _caught_up(self) -> View:
+        with self._stage["catch_up"].time():
+            return self._follower.caught_up()
 
 
 def _matches(
