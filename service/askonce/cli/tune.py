@@ -73,14 +73,14 @@ def tune(
     ]
     click.echo(f"Training on {len(examples):,} pairs, with {len(test):,} held out.", err=True)
 
-    _, before = _calibrated(settings, test)
+    source = locate(settings.model, settings.labse_dir)
+    old_fingerprint, before = _calibrated(settings, test)
     with isolated_process() as process:
-        process.submit(
-            plan.run, locate(settings.model, settings.labse_dir), examples, output
-        ).result()
+        process.submit(plan.run, source, examples, output).result()
     fingerprint, after = _calibrated(replace(settings, model=str(output.resolve())), test)
     require_signal(after)
-    Defaults.write_calibration(output, fingerprint, after)
+    chance = Defaults.read(source.own_folder, old_fingerprint).chance
+    Defaults.write_calibration(output, fingerprint, after, chance)
 
     old, new = before.figures[0].estimates, after.figures[0].estimates
     click.echo("On the held-out pairs, with cross-validated thresholds and 95% intervals:")
