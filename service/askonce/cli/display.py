@@ -52,7 +52,7 @@ def show_matches(found: pb.FindRedundantResponse) -> None:
     redundant = sum(match.redundant for match in found.matches)
     if redundant:
         count = f"{'more than ' if found.more_redundant else ''}{redundant}"
-        plural = "es" if redundant > 1 or found.more_redundant else ""
+        plural = "es" if redundant > 1 else ""
         click.echo(f"Asked before: {count} redundant match{plural}.")
     else:
         click.echo("Nothing redundant." + (" The nearest:" if found.matches else ""))

@@ -57,5 +57,5 @@ def import_files(
             created = create_all(client, bank, questions)
         known = len(questions) - created
         click.echo(
-            f"Added {created:,} questions to {bank!r}; {known:,} were there already.", err=as_json
+            f"Added {created:,} questions to {bank!r}; {known:,} were exact repeats.", err=as_json
         )
